@@ -1,7 +1,7 @@
 // How well Agar uses a rate limit that it is not told about.
 import { setTimeout as sleep } from "node:timers/promises";
 import { openJournalledCalls } from "@agar/core/call/standalone.js";
-import { openModel } from "@agar/core/model/open-model.js";
+import { openModel } from "@agar/core/standalone.js";
 import { type SimulatorOptions, startSimulator } from "@agar/simulator";
 import pLimit from "p-limit";
 import type { Benchmark, Table } from "./benchmark.js";

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { check, evaluate, exportCorpus, mix, publish, report, resume, run, status } from "agar";
 import { describe, expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
+import { inJob } from "../packages/core/src/base/job.js";
 import { hashFolder } from "../packages/core/src/flavor/freeze.js";
 import { loadFlavor } from "../packages/core/src/flavor/load-flavor.js";
 import { scripted } from "./support/models.js";
@@ -135,7 +136,7 @@ describe("the code in a run from someone else", () => {
     const { moduleCode } = await loadFlavor("hidden-keyword");
     const { folder } = await makeRun(writeFlavor());
     cpSync("flavors/hidden-keyword", join(folder, "copy"), { recursive: true });
-    expect((await loadFlavor(join(folder, "copy"), { env: user() })).moduleCode).toBe(moduleCode);
+    expect((await inJob({ env: user() }, () => loadFlavor(join(folder, "copy")))).moduleCode).toBe(moduleCode);
   });
 });
 

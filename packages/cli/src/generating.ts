@@ -1,4 +1,4 @@
-import type { Notice } from "@agar/core/base/notice.js";
+import type { Notice } from "@agar/core/base/job.js";
 import type { Preview } from "@agar/core/run/dry-run.js";
 import type { JobOptions, RunResult } from "@agar/core/run/options.js";
 import type { Command } from "commander";

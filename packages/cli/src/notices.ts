@@ -1,4 +1,4 @@
-import type { Notice } from "@agar/core/base/notice.js";
+import type { Notice } from "@agar/core/base/job.js";
 import colours from "picocolors";
 import { printable } from "./output.js";
 

@@ -1,6 +1,6 @@
 export { type Audit, type AuditOptions, audit } from "./audit/audit.js";
 export { AgarError, Stop } from "./base/errors.js";
-export type { Notice } from "./base/notice.js";
+export type { ContextOptions, Notice } from "./base/job.js";
 export { type CheckOptions, check } from "./check/check.js";
 export { type FixPreview, previewFix } from "./check/preview-fix.js";
 export type { CheckResult, LocatedFinding } from "./check/tally.js";
@@ -26,9 +26,8 @@ export {
   type Usage,
 } from "./model/model.js";
 export type { ModelConfig } from "./model/model-config.js";
-export { type OpenOptions, openModel } from "./model/open-model.js";
 export { promptHash } from "./model/replay.js";
-export { type Entry, type ReadOptions, readCorpus, readPrompts } from "./read/read-corpus.js";
+export type { Entry } from "./read/read-corpus.js";
 export type { Finding, Span } from "./record/finding.js";
 export type { CorpusRecord, Field, FieldKind, Message, Row } from "./record/record.js";
 export { type TokenStatistics, tokenStatistics } from "./render/statistics.js";
@@ -46,5 +45,6 @@ export type {
   TopupOptions,
 } from "./run/options.js";
 export { type RunStatus, status } from "./run/status.js";
+export { type OpenOptions, openModel, type ReadOptions, readCorpus, readPrompts } from "./standalone.js";
+export type { RejectedLine, SnapshotLine } from "./store/lines.js";
 export type { Manifest } from "./store/manifest.js";
-export type { RejectedLine, SnapshotLine } from "./store/run-folder.js";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
-import type { Hub, HubDataset } from "./hub.js";
+import type { Hub, HubDataset } from "./hub-state.js";
 
 type Answer = [status: number, body: unknown];
 

@@ -1,4 +1,5 @@
 import { AgarError, type Problem, suggest } from "../base/errors.js";
+import { type ContextOptions, inJob } from "../base/job.js";
 import { entryOf, ranked } from "../base/tally.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
@@ -12,39 +13,17 @@ import type { Manifest } from "../store/manifest.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { type Giveaway, giveawaysIn } from "./giveaways.js";
 import { type Lengths, lengthsOf } from "./lengths.js";
-import { LabelCounts, type LabelMix, labelText, planOfFlavor, planOfRun } from "./mix.js";
+import type { Measures } from "./measures.js";
+import { LabelCounts, labelText, planOfFlavor, planOfRun } from "./mix.js";
 import { Sample } from "./sample.js";
 import { type Warning, warningsOf } from "./warnings.js";
 import { type Wording, wordingOf } from "./wording.js";
 
-export interface AuditOptions extends ReadOptions, Pick<Overrides, "presets" | "set"> {
+export interface AuditOptions extends ReadOptions, ContextOptions, Pick<Overrides, "presets" | "set"> {
   /** The flavor whose mix a file is compared with. A run is compared with its own plan. */
   flavor?: string;
   /** The label that stands for the bucket. Default: `bucket`. */
   by?: string;
-}
-
-export interface Measures {
-  /** Those that could be read. */
-  rows: number;
-  broken: number;
-  /** The first 100. */
-  errors: Problem[];
-  /** The rows behind `wording` and `giveaways`. */
-  sampled: number;
-  by: string;
-  mix: LabelMix[];
-  lengths: Lengths[];
-  duplicates: number;
-  wording: Wording[];
-  giveaways: Giveaway[];
-  run?: {
-    planned: number;
-    accepted: number;
-    /** `rule` rejected most. */
-    drops: { bucket: string; candidates: number; rejected: number; rule?: string }[];
-    refusals: Manifest["refusals"];
-  };
 }
 
 export interface Audit extends Measures {
@@ -175,12 +154,14 @@ export class Auditor {
 }
 
 /** Finds what no single row shows, in a run or any corpus. Broken rows are counted, not thrown. */
-export async function audit(corpus: string, options: AuditOptions = {}): Promise<Audit> {
-  if (options.flavor && isRunFolder(corpus)) {
-    const fix = "Leave it out, or name the run's dataset.jsonl.";
-    throw new AgarError("idle-flag", { at: "--flavor", problem: "A run is compared with its own plan.", fix });
-  }
-  const auditor = await Auditor.open(corpus, options);
-  for await (const batch of readCurrent(corpus, options)) await auditor.add(batch);
-  return auditor.result();
+export function audit(corpus: string, options: AuditOptions = {}): Promise<Audit> {
+  return inJob(options, async () => {
+    if (options.flavor && isRunFolder(corpus)) {
+      const fix = "Leave it out, or name the run's dataset.jsonl.";
+      throw new AgarError("idle-flag", { at: "--flavor", problem: "A run is compared with its own plan.", fix });
+    }
+    const auditor = await Auditor.open(corpus, options);
+    for await (const batch of readCurrent(corpus, options)) await auditor.add(batch);
+    return auditor.result();
+  });
 }

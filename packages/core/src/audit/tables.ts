@@ -1,5 +1,5 @@
 import { count, percent } from "../base/format.js";
-import type { Measures } from "./audit.js";
+import type { Measures } from "./measures.js";
 
 export interface Table {
   title: string;

@@ -1,6 +1,6 @@
 import { sum } from "../base/apportion.js";
 import { count, percent, plural } from "../base/format.js";
-import type { Measures } from "./audit.js";
+import type { Measures } from "./measures.js";
 
 export interface Warning {
   code: "broken" | "mix" | "drops" | "refusals" | "duplicates" | "opener" | "phrase" | "diversity" | "giveaway";

@@ -1,4 +1,5 @@
 import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { inform } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import {
   type BatchResult,
@@ -126,7 +127,7 @@ export class BatchJob {
         }
         // A wait for a running job is no part of an outage. The short wait after a failed submission is.
         if (error.details.retryAfterMs === undefined) this.deadline.succeeded();
-        if (polls === 0) this.context.onNotice({ type: "info", message: `Looking for batch ${id}: ${error.message}` });
+        if (polls === 0) inform(`Looking for batch ${id}: ${error.message}`);
         await this.context.halt.sleep(error.details.retryAfterMs ?? pollMs(polls));
       }
     }

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { sum } from "../base/apportion.js";
 import { Stop } from "../base/errors.js";
 import { plural } from "../base/format.js";
+import { inform, warn } from "../base/job.js";
 import type { BatchService, ModelRequest, OpenedModel } from "../model/model.js";
 import { BatchJob, EVENTS_PER_SYNC } from "./batch-job.js";
 import type { CallContext } from "./context.js";
@@ -94,8 +95,9 @@ export class BatchRounds {
         const job = new BatchJob(batch, lane.model, service, this.context);
         this.follow(job, async () => !(await job.recover()) || job.collect());
       } else {
-        const message = `A batch for ${name} is still open, and its worst case counts against the cap. Resume with that model to collect it.`;
-        this.context.onNotice({ type: "warning", message });
+        warn(
+          `A batch for ${name} is still open, and its worst case counts against the cap. Resume with that model to collect it.`,
+        );
       }
     }
   }
@@ -142,7 +144,7 @@ export class BatchRounds {
 
   private start(lane: Lane, service: BatchService, calls: ReadyCall[]): void {
     const { model, barrenRounds } = lane;
-    const { journal, ledger, budget, onNotice } = this.context;
+    const { journal, ledger, budget } = this.context;
     const id = randomBytes(8).toString("hex");
     const createdAt = new Date().toISOString();
     const byFiles = service !== model.batch || undefined;
@@ -158,10 +160,7 @@ export class BatchRounds {
       }
       await journal.flush();
       await this.oneUpload(() => job.submit(new Map(calls.map(({ label, request }) => [label.key, request]))));
-      onNotice({
-        type: "info",
-        message: `Batch ${job.batch.job} holds ${plural(calls.length, "call")} to ${model.name}.`,
-      });
+      inform(`Batch ${job.batch.job} holds ${plural(calls.length, "call")} to ${model.name}.`);
       return false;
     };
     lane.room -= calls.length;

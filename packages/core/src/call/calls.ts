@@ -1,6 +1,6 @@
 import { sum } from "../base/apportion.js";
 import { AgarError, Stop } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { currentJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import { ModelError, type ModelReply, type OpenedModel } from "../model/model.js";
 import { type BatchOptions, BatchRounds } from "./batch-rounds.js";
@@ -32,8 +32,6 @@ export interface CallsOptions {
   batch?: BatchOptions;
   /** The path of another run's journal. */
   reuse?: string;
-  signal?: AbortSignal;
-  onNotice?: OnNotice;
 }
 
 export interface Calls {
@@ -98,7 +96,8 @@ export function assertCapCanHold(models: readonly OpenedModel[], capUsd: number 
 
 /** The one path that every model call takes: journal, budget, limiter, provider. */
 export async function openCalls(options: CallsOptions): Promise<Calls> {
-  const { journal, ledger, models, signal, onNotice = () => {} } = options;
+  const { journal, ledger, models } = options;
+  const { signal } = currentJob();
   assertCapCanHold(models, capInForce(options)?.maxUsd);
   await recordCap(options);
   if (ledger.hasCallsInFlight) await journal.append({ type: "lost" });
@@ -109,7 +108,7 @@ export async function openCalls(options: CallsOptions): Promise<Calls> {
     const shortfall = rounds.advance() ? undefined : budget.shortfall();
     if (shortfall) halt.stop(shortfall);
   });
-  const context: CallContext = { journal, ledger, budget, halt, lull, onNotice };
+  const context: CallContext = { journal, ledger, budget, halt, lull };
   const rounds = new BatchRounds(models, options.batch, context);
   const concurrencyOf = (model: OpenedModel): number => options.concurrency ?? model.defaultConcurrency;
   const online = new Map<OpenedModel, OnlineModel>();

@@ -1,4 +1,3 @@
-import type { OnNotice } from "../base/notice.js";
 import type { Budget } from "./budget.js";
 import type { CallJournal } from "./call.js";
 import type { Halt } from "./halt.js";
@@ -12,5 +11,4 @@ export interface CallContext {
   budget: Budget;
   halt: Halt;
   lull: Lull;
-  onNotice: OnNotice;
 }

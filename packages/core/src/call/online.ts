@@ -1,5 +1,6 @@
 import { sum } from "../base/apportion.js";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { currentJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model/model.js";
 import type { CallContext } from "./context.js";
@@ -195,7 +196,7 @@ export class OnlineModel {
     const now = performance.now();
     if (now < this.noticeAt) return;
     this.noticeAt = now + NOTICE_INTERVAL_MS;
-    this.context.onNotice({ type: "warning", message: `${this.model.name}: trying again after: ${message}` });
+    currentJob().notify({ type: "warning", message: `${this.model.name}: trying again after: ${message}` });
   }
 
   private tooLarge({ label, tokens }: OnlineCall, tokensPerMinute: number): Ending {

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { inJob } from "../base/job.js";
 import { ModelError } from "../model/model.js";
 import { openCalls } from "./calls.js";
 import { callTo, dollarModel, ONE_DOLLAR, range } from "./calls.test-support.js";
@@ -27,7 +28,7 @@ async function run(serve, traits, signal) {
   const ledger = new CallLedger();
   const flushed = Promise.resolve();
   const journal = { append: async (event) => ledger.apply(event, 0), flush: () => flushed };
-  const calls = await openCalls({ journal, ledger, models: [model], signal });
+  const calls = await inJob({ signal }, () => openCalls({ journal, ledger, models: [model] }));
   const asked = Promise.allSettled(range(20).map((owner) => calls.ask(callTo(model, owner))));
   const done = asked.then((outcomes) => ({
     seconds: seconds(),

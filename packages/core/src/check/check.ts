@@ -1,25 +1,17 @@
 import { AgarError } from "../base/errors.js";
-import type { Overrides } from "../flavor/overrides.js";
+import { inJob, withoutWarnings } from "../base/job.js";
 import { readCurrent } from "../run/current-rows.js";
 import type { FixOptions, RunResult } from "../run/options.js";
 import { isRunFolder } from "../store/run-folder.js";
-import type { RuleChoice } from "./choose-rules.js";
-import type { SpendOptions } from "./corpus-calls.js";
 import { Coverage, refuseIdle } from "./coverage.js";
-import { type LintCorpusOptions, lintCorpus, linterFor, otherOutputs } from "./lint-corpus.js";
+import { lintCorpus, linterFor, otherOutputs } from "./lint-corpus.js";
+import type { CheckOptions } from "./options.js";
 import { assertSafeOutputs } from "./outputs.js";
 import { rereadable } from "./reread.js";
 import { plainRules, type RuleSet } from "./rule-set.js";
 import type { CheckResult } from "./tally.js";
 
-export interface CheckOptions
-  extends Omit<Overrides, "count" | "seed" | "pools">,
-    RuleChoice,
-    SpendOptions,
-    Omit<LintCorpusOptions, "env" | "copy"> {
-  /** A shipped name, a folder or a YAML file. A run is checked under its frozen flavor unless this names another. */
-  flavor?: string;
-}
+export type { CheckOptions };
 
 export async function openRules(corpus: string, options: CheckOptions): Promise<RuleSet> {
   if (options.flavor !== undefined || isRunFolder(corpus)) {
@@ -62,7 +54,7 @@ async function assertNewRulesRead(run: string, options: CheckOptions): Promise<v
   const { rules, mayIdle, close } = await openRules(run, options);
   await close();
   const coverage = new Coverage(rules);
-  for (const batches of [readCurrent(run), otherOutputs(run, {})]) {
+  for (const batches of [withoutWarnings(readCurrent(run)), otherOutputs(run, {})]) {
     for await (const batch of batches) for (const entry of batch) if ("record" in entry) coverage.add(entry.record);
   }
   // The plan has labels that its rows may not carry, and a stopped run may lack a bucket.
@@ -92,13 +84,15 @@ export function assertNoIdleFlag(options: CheckOptions & FixOptions, fix = false
  */
 export function check(corpus: string, options: FixOptions & { fix: true }): Promise<RunResult>;
 export function check(corpus: string, options?: CheckOptions): Promise<CheckResult>;
-export async function check(
+export function check(
   corpus: string,
   options: CheckOptions & FixOptions & { fix?: boolean } = {},
 ): Promise<CheckResult | RunResult> {
-  assertNoIdleFlag(options, options.fix);
-  if (!options.fix) return inspect(corpus, options);
-  // Another flavor's rules may be for rows still to come.
-  if (options.bans?.length && isRunFolder(corpus) && !options.flavor) await assertNewRulesRead(corpus, options);
-  return (await import("../run/jobs.js")).fix(corpus, options);
+  return inJob(options, async () => {
+    assertNoIdleFlag(options, options.fix);
+    if (!options.fix) return inspect(corpus, options);
+    // Another flavor's rules may be for rows still to come.
+    if (options.bans?.length && isRunFolder(corpus) && !options.flavor) await assertNewRulesRead(corpus, options);
+    return (await import("../run/jobs.js")).fix(corpus, options);
+  });
 }

@@ -1,6 +1,4 @@
 import { accessSync, constants } from "node:fs";
-import type { Env } from "../base/env.js";
-import type { OnNotice } from "../base/notice.js";
 import type { Calls } from "../call/calls.js";
 import type { Account } from "../call/standalone.js";
 import type { Spender } from "../embed/spender.js";
@@ -17,9 +15,6 @@ export interface SpendOptions {
   concurrency?: number;
   /** The providers' batch services, or request files. A model with neither stays online. A check defaults to its run's. */
   batch?: boolean | "files";
-  env?: Env;
-  onNotice?: OnNotice;
-  signal?: AbortSignal;
 }
 
 /** What a flavor adds: its judges' models, and the cap for a corpus that has never been given one. */
@@ -98,7 +93,7 @@ export class CorpusCalls implements Spender {
       const { openAccount, cachedAccountFolder } = await import("../call/standalone.js");
       const isRun = isWritableRun(corpus);
       const account = isRun
-        ? await (await import("../run/run-account.js")).openRunAccount(corpus, options.onNotice)
+        ? await (await import("../run/run-account.js")).openRunAccount(corpus)
         : await openAccount(cachedAccountFolder(corpus));
       this.cleanUps.unshift(account.close);
       const defaultMaxCostUsd = isRun ? undefined : this.judging.defaultMaxCostUsd;
@@ -111,7 +106,7 @@ export class CorpusCalls implements Spender {
   }
 
   private async openCalls(): Promise<{ cast: Cast | undefined; calls: Calls }> {
-    const { concurrency, signal, onNotice } = this.options;
+    const { concurrency } = this.options;
     const [{ openCalls }, { batchMode, batchOptions }] = await Promise.all([
       import("../call/calls.js"),
       import("../run/batch-choice.js"),
@@ -122,7 +117,7 @@ export class CorpusCalls implements Spender {
     const { folder, journal, ledger } = await this.openAccount();
     const batch = cast && batchOptions(cast, folder, mode, ledger);
     const models = [...(cast?.models.keys() ?? [])];
-    const calls = await openCalls({ journal, ledger, models, batch, concurrency, signal, onNotice });
+    const calls = await openCalls({ journal, ledger, models, batch, concurrency });
     this.cleanUps.unshift(calls.close);
     return { cast, calls };
   }

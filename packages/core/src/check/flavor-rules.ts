@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
+import { warn } from "../base/job.js";
 import { needsTrust } from "../flavor/consent.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
@@ -9,9 +10,9 @@ import { loadRunFlavor } from "../run/frozen.js";
 import { standingOf, status } from "../run/status.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
-import type { CheckOptions } from "./check.js";
 import { namedBuiltIns, tune } from "./choose-rules.js";
 import { Judges } from "./judges.js";
+import type { CheckOptions } from "./options.js";
 import { plainRules, type RuleSet } from "./rule-set.js";
 
 /** Whether `only` asks for nothing but the user's own rules, which need no flavor and so no trust in it. */
@@ -24,7 +25,7 @@ async function namesNoRuleOf(run: string, { only, flavor }: CheckOptions): Promi
 
 /** The rules of `options.flavor`, or else of the run's frozen flavor, and the new ones. */
 export async function flavorRules(corpus: string, options: CheckOptions): Promise<RuleSet> {
-  const { only, env, onNotice, bans = [] } = options;
+  const { only, bans = [] } = options;
   const isRun = isRunFolder(corpus);
   const loading = isRun ? loadRunFlavor(corpus, options) : loadFlavor(options.flavor as string, options);
   const flavor = await loading.catch(async (error) => {
@@ -54,13 +55,11 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
     ask: judges.ask,
     spender: judges.calls,
     noVerdict: "error",
-    env,
-    onNotice,
   });
   const stageRules = stageRulesOnRows(flavor, stages, {
     journal: isRun ? ((await standingOf(corpus)).view?.journal ?? join(corpus, RUN_FILES.journal)) : undefined,
     onLost({ id }, problem) {
-      if (!only || configs.some((other) => other.id === id)) return onNotice?.({ type: "warning", message: problem });
+      if (!only || configs.some((other) => other.id === id)) return warn(problem);
       throw new AgarError("idle-rule", {
         at: corpus,
         problem,

@@ -28,9 +28,8 @@ export class Judges {
     private readonly corpus: string,
     options: SpendOptions,
   ) {
-    const { env, onNotice } = options;
     this.calls = new CorpusCalls(corpus, options, {
-      openCast: roles.length > 0 ? () => openCast(flavor, roles, { env, onNotice }) : undefined,
+      openCast: roles.length > 0 ? () => openCast(flavor, roles) : undefined,
       defaultMaxCostUsd: flavor.config.max_cost,
     });
   }

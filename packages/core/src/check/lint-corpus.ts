@@ -1,4 +1,5 @@
-import { AgarError, Stop } from "../base/errors.js";
+import { AgarError } from "../base/errors.js";
+import { assertNotInterrupted, warn, withoutWarnings } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
 import { costOf, createLinter, type Linter } from "../lint/linter.js";
@@ -26,13 +27,12 @@ export interface LintCorpusOptions extends ReadOptions {
   onFinding?: (finding: LocatedFinding) => void;
   /** Called after each batch, with the number of rows read so far. */
   onRows?: (rows: number) => void;
-  signal?: AbortSignal;
 }
 
 /** The rows in a rule's scope, by a pass of its own. */
-async function countRows(corpus: string, rule: Rule, { field, env, copy }: ReadOptions): Promise<number> {
+async function countRows(corpus: string, rule: Rule, { field, copy }: ReadOptions): Promise<number> {
   let rows = 0;
-  for await (const batch of readCurrent(corpus, { field, env, copy })) {
+  for await (const batch of withoutWarnings(readCurrent(corpus, { field, copy }))) {
     for (const entry of batch) {
       if ("record" in entry && inScope(rule, entry.record.labels) && textsOf(entry.record, rule.in).length > 0) rows++;
     }
@@ -99,9 +99,6 @@ export async function lintCorpus(
     tally.addBroken(entry);
     rejects?.add(stringifyJson({ file: entry.file, line: entry.line, error: entry.error.problem }));
   }
-  function assertNotInterrupted(): void {
-    if (options.signal?.aborted) throw new Stop("interrupted", { problem: "Interrupted." });
-  }
   try {
     if (options.keep) keep = await Output.open(options.keep);
     if (options.rejects) rejects = await Output.open(options.rejects);
@@ -153,7 +150,7 @@ export async function lintCorpus(
     if (result.rows === result.broken) throw new AgarError("broken-row", result.errors.slice(0, 3));
     const idle = coverage.idleRules();
     refuseIdle(corpus, idle.length === linter.rules.length ? idle : idle.filter((one) => !mayIdle(one)));
-    for (const { problem } of idle) options.onNotice?.({ type: "warning", message: problem });
+    for (const { problem } of idle) warn(problem);
     await Promise.all([keep?.finish(), rejects?.finish()]);
     return result;
   } finally {

@@ -1,3 +1,4 @@
+import { inJob } from "../base/job.js";
 import { increment } from "../base/tally.js";
 import { rehearseAll } from "../flavor/variants.js";
 import { idsToDrop } from "../run/drop.js";
@@ -21,29 +22,31 @@ export interface FixPreview extends UnjudgedCheck {
 }
 
 /** What a fix would replace and cost. It changes nothing, and calls no writer, judge or service. */
-export async function previewFix(run: string, options: CheckOptions & FixOptions = {}): Promise<FixPreview> {
-  assertNoIdleFlag(options, true);
-  const { ledgers, rows } = await viewRun(run);
-  const { state } = ledgers;
-  const flavor = await flavorInForce(run, state.flavor, options);
-  revisePlan(flavor, state, options);
-  const accepted = Array.from(rows(), ({ id, slot, candidate, bucket }) => ({ id, slot, candidate, bucket }));
-  const ids = new Set<string | undefined>(await idsToDrop(state, accepted, options.drop ?? []));
-  function onFinding(finding: LocatedFinding): void {
-    // A row made elsewhere may have no id, and the dataset is in slot order.
-    ids.add(finding.id ?? accepted[finding.line - 1]?.id);
-    options.onFinding?.(finding);
-  }
-  const rules = await openRules(run, options);
-  const mayIdle = (idle: IdleRule): boolean => idle.lacks !== "field" || rules.mayIdle(idle);
-  const served = rules.rules.filter((rule) => "isServed" in rule && rule.isServed);
-  const free = rules.rules.filter((rule) => !served.includes(rule));
-  const checked = await lintUnjudged(run, { ...rules, rules: free, mayIdle }, { ...options, onFinding });
-  checked.skipped.push(...new Set(served.map(({ id }) => id)));
+export function previewFix(run: string, options: CheckOptions & FixOptions = {}): Promise<FixPreview> {
+  return inJob(options, async () => {
+    assertNoIdleFlag(options, true);
+    const { ledgers, rows } = await viewRun(run);
+    const { state } = ledgers;
+    const flavor = await flavorInForce(run, state.flavor, options);
+    revisePlan(flavor, state, options);
+    const accepted = Array.from(rows(), ({ id, slot, candidate, bucket }) => ({ id, slot, candidate, bucket }));
+    const ids = new Set<string | undefined>(await idsToDrop(state, accepted, options.drop ?? []));
+    function onFinding(finding: LocatedFinding): void {
+      // A row made elsewhere may have no id, and the dataset is in slot order.
+      ids.add(finding.id ?? accepted[finding.line - 1]?.id);
+      options.onFinding?.(finding);
+    }
+    const rules = await openRules(run, options);
+    const mayIdle = (idle: IdleRule): boolean => idle.lacks !== "field" || rules.mayIdle(idle);
+    const served = rules.rules.filter((rule) => "isServed" in rule && rule.isServed);
+    const free = rules.rules.filter((rule) => !served.includes(rule));
+    const checked = await lintUnjudged(run, { ...rules, rules: free, mayIdle }, { ...options, onFinding });
+    checked.skipped.push(...new Set(served.map(({ id }) => id)));
 
-  const replaced = accepted.filter(({ id }) => ids.has(id));
-  const buckets = Object.fromEntries(shortfalls(state).map(({ bucket, missing }) => [bucket, missing]));
-  for (const { bucket } of replaced) increment(buckets, bucket);
-  const cost = await estimate(flavor, rehearseAll(flavor), buckets, goingOn(ledgers, options));
-  return { ...checked, replaced: replaced.length, estimate: cost };
+    const replaced = accepted.filter(({ id }) => ids.has(id));
+    const buckets = Object.fromEntries(shortfalls(state).map(({ bucket, missing }) => [bucket, missing]));
+    for (const { bucket } of replaced) increment(buckets, bucket);
+    const cost = await estimate(flavor, rehearseAll(flavor), buckets, goingOn(ledgers, options));
+    return { ...checked, replaced: replaced.length, estimate: cost };
+  });
 }

@@ -1,23 +1,21 @@
 import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { AgarError, messageOf } from "../base/errors.js";
+import { assertNotInterrupted, currentJob } from "../base/job.js";
 import type { ReadOptions } from "../read/entry.js";
 
 /** The options with which `corpus` can be read again and again. Stdin and pipes are first copied to a temporary file. */
-export async function rereadable<Options extends ReadOptions & { signal?: AbortSignal }>(
-  corpus: string,
-  options: Options,
-): Promise<Options> {
+export async function rereadable<Options extends ReadOptions>(corpus: string, options: Options): Promise<Options> {
   const isPipe = corpus === "-" || statSync(corpus, { throwIfNoEntry: false })?.isFIFO();
   if (!isPipe || options.copy) return options;
-  const { signal } = options;
+  const { signal } = currentJob();
   try {
     const copy = join((await import("../run/view.js")).scratchFolder(), "piped");
     await pipeline(corpus === "-" ? process.stdin : createReadStream(corpus), createWriteStream(copy), { signal });
     return { ...options, copy };
   } catch (error) {
-    if (signal?.aborted) throw new Stop("interrupted", { problem: "Interrupted." });
+    assertNotInterrupted();
     throw new AgarError("unreadable-file", {
       at: corpus,
       problem: `This check reads its rows twice, and they could not be copied: ${messageOf(error)}`,

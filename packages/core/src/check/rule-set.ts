@@ -26,7 +26,7 @@ interface PlainOptions extends RuleChoice, SpendOptions {
 
 /** The rules of a check that has no flavor. */
 export async function plainRules(corpus: string, options: PlainOptions): Promise<RuleSet> {
-  const { bans = [], against = [], rules: own = [], env, onNotice } = options;
+  const { bans = [], against = [], rules: own = [] } = options;
   const entries: { config: RuleConfig; at: (...keys: PropertyKey[]) => string }[] = bans
     .map(readBans)
     .flatMap(({ configs, locate }) => configs.map((config, index) => ({ config, at: locate.bind(null, index) })));
@@ -47,7 +47,7 @@ export async function plainRules(corpus: string, options: PlainOptions): Promise
   tune(configs, options);
   const locate = (index: number, ...keys: PropertyKey[]): string => entries[index]?.at(...keys) ?? "";
   const calls = new CorpusCalls(corpus, options);
-  const context = { env, onNotice, spender: calls, locate, resolve: (ref: string) => ref };
+  const context = { spender: calls, locate, resolve: (ref: string) => ref };
   const parts = configs.map((config) => withSetsApart(config, against));
   const [declared, widened] = [parts.map(([first]) => first), parts.flatMap((part) => part.slice(1))];
   const compiled = [...(await compileRules(declared, context)), ...(await compileRules(widened, context))];

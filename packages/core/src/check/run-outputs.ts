@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { withoutWarnings } from "../base/job.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import type { Entry } from "../read/read-corpus.js";
 import { currentFile, readAs } from "../run/current-rows.js";
@@ -12,7 +13,7 @@ export async function* readRunOutputs(run: string): AsyncIterable<Entry[]> {
     if (!record) continue;
     const path = await currentFile(run, file);
     if (existsSync(path) && statSync(path).size === 0) continue;
-    for await (const batch of readAs(join(run, file), path)) {
+    for await (const batch of withoutWarnings(readAs(join(run, file), path))) {
       for (const entry of batch) if ("record" in entry) entry.record.labels = { ...entry.record.labels, output };
       yield batch;
     }

@@ -1,6 +1,4 @@
-import type { Env } from "../base/env.js";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
 import { ArrayCache } from "./array-cache.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { endpointEncoder } from "./endpoint-encoder.js";
@@ -10,8 +8,6 @@ import { dot } from "./search.js";
 import type { Spender } from "./spender.js";
 
 export interface EmbedContext {
-  onNotice?: OnNotice;
-  env?: Env;
   /** Without one, only a local embedder can be opened. */
   spender?: Spender;
 }
@@ -36,14 +32,14 @@ export function isLocalEmbedder(name: string): boolean {
  */
 export async function openEmbedder(name: string, context: EmbedContext = {}, price?: number): Promise<Encoder> {
   if (isLocalEmbedder(name)) {
-    const embedder = withCache(name, await openLocalEncoder(name.slice("local/".length), context));
+    const embedder = withCache(name, await openLocalEncoder(name.slice("local/".length)));
     await (embedder.screen ?? embedder).encode(PROBE);
     return embedder;
   }
-  const { env = process.env, spender } = context;
+  const { spender } = context;
   const { openEmbeddingModel } = await import("../model/embedding-model.js");
   const config = { name, price: price === undefined ? undefined : { input: price, output: 0 } };
-  const model = await openEmbeddingModel(config, env);
+  const model = await openEmbeddingModel(config);
   if (!spender) throw new AgarError("embedder-failed", { at: name, problem: "This job makes no paid calls." });
   const served = endpointEncoder(model, spender);
   // A name with a list price is a published model's. Any other is the user's own, and may stand for new weights.

@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 import type { Tokenizer } from "tokenizers";
 import { AgarError } from "../base/errors.js";
 import { type ModelFiles, modelFiles, stampOf } from "../hub/model-files.js";
-import type { HubOptions } from "../hub/repository.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { openSession, type Session, THREADS } from "./onnx.js";
 
@@ -27,8 +26,8 @@ interface Settings {
   pooling_mode_cls_token?: boolean;
 }
 
-async function fetchModel(model: string, needs: [string, ...string[]], options: HubOptions): Promise<ModelFiles> {
-  const files = await modelFiles(model, { ...options, needs });
+async function fetchModel(model: string, needs: [string, ...string[]]): Promise<ModelFiles> {
+  const files = await modelFiles(model, { needs });
   for (const name of needs) {
     if (await files.has(name)) continue;
     throw new AgarError("invalid-model", {
@@ -42,10 +41,10 @@ async function fetchModel(model: string, needs: [string, ...string[]], options: 
   return files;
 }
 
-export async function openLocalEncoder(model: string, options: HubOptions): Promise<Encoder> {
+export async function openLocalEncoder(model: string): Promise<Encoder> {
   const margin = SCREEN_MARGINS.get(model);
   const required: [string, ...string[]] = ["tokenizer.json", WEIGHTS, ...(margin ? [QUANTISED_WEIGHTS] : [])];
-  const { folder, remote } = await fetchModel(model, required, options);
+  const { folder, remote } = await fetchModel(model, required);
   const present = (files: string[]): string[] => files.map((file) => resolve(folder, file)).filter(existsSync);
   // A graph may keep its weights in other files beside it. A Hub folder's name holds its commit.
   const beside = remote ? [] : readdirSync(join(folder, "onnx")).map((name) => `onnx/${name}`);

@@ -1,10 +1,10 @@
 import { parse } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { withoutWarnings } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import { type Answer, type Arm, type EvalPrompt, OUTCOMES, type Outcome } from "../flavor/evaluation.js";
-import { type ReadOptions, type RecordEntry, readRecords } from "../read/read-corpus.js";
+import { type RecordEntry, readRecords } from "../read/read-corpus.js";
 import type { Labels } from "../record/record.js";
 import { isRow, unpacked } from "../record/values.js";
 import { askedIn } from "./prompts.js";
@@ -66,16 +66,15 @@ export interface AnswersFile {
 }
 
 /** One arm for each `config`, or for each file whose rows have none. A row takes the labels of the prompt it answers. */
-export async function readArms(files: AnswersFile[], prompts: EvalPrompt[], options: ReadOptions): Promise<Arm[]> {
+export async function readArms(files: AnswersFile[], prompts: EvalPrompt[]): Promise<Arm[]> {
   const known = new Map<unknown, Labels>(prompts.map(({ messages, labels }) => [keyOf(messages), labels]));
   const arms = new Map<string, { path: string; control: boolean; answers: Answer[] }>();
   for (const { path, control } of files) {
     const stem = parse(path).name;
     const unnamed = files.filter((file) => parse(file.path).name === stem).length > 1 ? path : stem;
     // Long labels are no concern here, so the reader's warnings about them are left out.
-    const onNotice: OnNotice = (notice) => notice.type !== "warning" && options.onNotice?.(notice);
     const before = new Set(arms.keys());
-    for await (const batch of readRecords(path, { ...options, onNotice })) {
+    for await (const batch of withoutWarnings(readRecords(path))) {
       for (const entry of batch) {
         const answer = answerOf(entry, known);
         const name = String(answer.labels.config ?? "") || unnamed;

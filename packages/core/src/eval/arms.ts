@@ -42,7 +42,7 @@ export async function planArms(
     ...listOf(options.answers).map((path) => ({ path, control: false })),
     ...listOf(options.controlAnswers).map((path) => ({ path, control: true })),
   ];
-  const saved = await readArms(files, prompts, options);
+  const saved = await readArms(files, prompts);
   const configs = saved.map(({ name }) => name);
   const controls = listOf(options.control);
   for (const arm of saved) arm.control ||= controls.includes(arm.name);
@@ -106,10 +106,9 @@ export async function gatherArms(
     journal.folder,
     EVAL_FILES.answers,
     rows.map((row) => JSON.stringify(row)),
-    options.onNotice,
   );
   // Read back like any other file, so that grading it again later gives the same result.
-  const arms = [...saved, ...(await readArms([{ path, control: false }], prompts, options))];
+  const arms = [...saved, ...(await readArms([{ path, control: false }], prompts))];
   assertOneMode(arms);
   return arms;
 }

@@ -1,4 +1,5 @@
 import { NO_FIGURE } from "../base/format.js";
+import { inJob, warn } from "../base/job.js";
 import { type Arm, OUTCOMES } from "../flavor/evaluation.js";
 import { cautionsAbout } from "./answers.js";
 import { gatherArms } from "./arms.js";
@@ -25,27 +26,29 @@ function describeArms(arms: readonly Arm[]): EvalTable {
 }
 
 /** Measures a flavor's behaviour in models, or in their saved answers. `source` is a flavor or a run folder. */
-export async function evaluate(source: string, options: EvaluateOptions = {}): Promise<EvalResult> {
-  const { flavor, run, folder, prompts, plan, measure } = await openJob(source, options);
-  const journal = new EvalJournal(flavor, folder, options);
-  try {
-    const arms = await gatherArms(plan, prompts, journal, options);
-    for (const message of cautionsAbout(arms)) options.onNotice?.({ type: "warning", message });
-    const sections = await measure(arms, journal.askJudge);
-    const result: EvalResult = {
-      flavor: flavor.config.name,
-      run: run ?? null,
-      folder,
-      arms: arms.map(({ answers: _, ...summary }) => summary),
-      ...journal.cost,
-      tables: [describeArms(arms), ...sections.map(({ table }) => table)],
-      charts: sections.flatMap(({ chart }) => (chart?.bars.length ? [chart] : [])),
-      figures: Object.fromEntries(sections.map(({ key, figures }) => [key, figures])),
-    };
-    saveInFolder(folder, EVAL_FILES.result, [JSON.stringify(result, null, 2)], options.onNotice);
-    await journal.markMeasured();
-    return result;
-  } finally {
-    await journal.close();
-  }
+export function evaluate(source: string, options: EvaluateOptions = {}): Promise<EvalResult> {
+  return inJob(options, async () => {
+    const { flavor, run, folder, prompts, plan, measure } = await openJob(source, options);
+    const journal = new EvalJournal(flavor, folder, options);
+    try {
+      const arms = await gatherArms(plan, prompts, journal, options);
+      for (const message of cautionsAbout(arms)) warn(message);
+      const sections = await measure(arms, journal.askJudge);
+      const result: EvalResult = {
+        flavor: flavor.config.name,
+        run: run ?? null,
+        folder,
+        arms: arms.map(({ answers: _, ...summary }) => summary),
+        ...journal.cost,
+        tables: [describeArms(arms), ...sections.map(({ table }) => table)],
+        charts: sections.flatMap(({ chart }) => (chart?.bars.length ? [chart] : [])),
+        figures: Object.fromEntries(sections.map(({ key, figures }) => [key, figures])),
+      };
+      saveInFolder(folder, EVAL_FILES.result, [JSON.stringify(result, null, 2)]);
+      await journal.markMeasured();
+      return result;
+    } finally {
+      await journal.close();
+    }
+  });
 }

@@ -29,8 +29,8 @@ export interface EvalJob {
 }
 
 async function openFlavor(source: string, run: string | undefined, options: EvaluateOptions): Promise<Flavor> {
-  const { presets, set, models, rules, env, trust } = options;
-  const overrides = { presets, set, models, rules, env, trust };
+  const { presets, set, models, rules, trust } = options;
+  const overrides = { presets, set, models, rules, trust };
   if (run === undefined) return loadFlavor(source, overrides);
   const flavor = await loadRunFlavor(run, overrides);
   if (source === run || source === flavor.config.name) return flavor;
@@ -74,7 +74,7 @@ function judgeTurns(arms: readonly Arm[]): Map<string, number> {
 }
 
 export async function openJob(source: string, options: EvaluateOptions): Promise<EvalJob> {
-  const { env, onNotice, baseline, regrade = false } = options;
+  const { baseline, regrade = false } = options;
   const run = options.run ?? (isRunFolder(source) ? source : undefined);
   const flavor = await openFlavor(source, run, options);
   const subjects = [...listOf(options.model).map(modelName), ...listOf(options.answers).map((path) => resolve(path))];
@@ -86,12 +86,12 @@ export async function openJob(source: string, options: EvaluateOptions): Promise
   assertWritable(folder);
   refuseInputs(folder);
 
-  const prompts = await readEvalPrompts(flavor, { env, onNotice });
+  const prompts = await readEvalPrompts(flavor);
   let judge: AskRole;
   let turns = new Map<string, number>();
   const turnOf = (record: CorpusRecord): number | undefined => turns.get(promptKey(record));
   const ask: AskRole = (call) => judge(call);
-  const { graders, row } = await compileFlavorRules(flavor, { ask, noVerdict: "error", turnOf, env, onNotice });
+  const { graders, row } = await compileFlavorRules(flavor, { ask, noVerdict: "error", turnOf });
   const rules = [...graders, ...row];
   const evaluation = flavor.module.evaluation ?? ruleRates(rules);
 

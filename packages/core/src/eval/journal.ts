@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { inform, warn } from "../base/job.js";
 import { validate } from "../base/yaml-file.js";
 import type { Calls } from "../call/calls.js";
 import { type JournalledCalls, openJournalledCalls } from "../call/standalone.js";
@@ -44,10 +45,9 @@ export class EvalJournal {
   }
 
   async openModel(model: string | Model): Promise<OpenedModel> {
-    const { env, onNotice } = this.options;
     const config = modelIn(this.flavor, model);
     if (!("generate" in config)) this.flavor.consent.allowModel(config);
-    const opened = await openModel(config, { env, onNotice, seed: this.flavor.config.seed });
+    const opened = await openModel(config, { seed: this.flavor.config.seed });
     this.opened.push(opened);
     if (!("generate" in config)) this.configs.set(opened, config);
     return opened;
@@ -55,19 +55,18 @@ export class EvalJournal {
 
   /** Ends the calls to earlier models. */
   async callsTo(models: readonly OpenedModel[]): Promise<Calls> {
-    const { maxCost: maxCostUsd, batch, concurrency, signal, onNotice } = this.options;
+    const { maxCost: maxCostUsd, batch, concurrency } = this.options;
     await this.calls?.close();
     const defaultMaxCostUsd = this.flavor.config.max_cost;
     const cast = { models: new Map([...this.configs].filter(([model]) => models.includes(model))) };
     // The subjects may have a batch service and the judges none, or the reverse.
     const mode = hasBatches(cast, batch) ? batchMode(cast, batch, undefined) : undefined;
     if (batch && !mode) {
-      const message = `No such batch service serves ${models.map(({ name }) => name).join(" or ")}, so these calls go online.`;
-      onNotice?.({ type: "info", message });
+      inform(`No such batch service serves ${models.map(({ name }) => name).join(" or ")}, so these calls go online.`);
     }
     this.calls = await openJournalledCalls(
       this.folder,
-      { models, maxCostUsd, defaultMaxCostUsd, concurrency, signal, onNotice },
+      { models, maxCostUsd, defaultMaxCostUsd, concurrency },
       (ledger) => batchOptions(cast, this.folder, mode, ledger),
     );
     return this.calls;
@@ -84,8 +83,9 @@ export class EvalJournal {
     const price = model.costUsd({ inputTokens: 1, outputTokens: 1 }, "online");
     const isFree = price === 0 && ledger.dearestChargeOf(model.name) === 0;
     if (!isFree && ledger.hasReplied(model.name)) {
-      const message = `The answers that ${model.name} was paid for in ${this.folder} are reused. If its weights have changed, give a new --out.`;
-      this.options.onNotice?.({ type: "warning", message });
+      warn(
+        `The answers that ${model.name} was paid for in ${this.folder} are reused. If its weights have changed, give a new --out.`,
+      );
     }
     return isFree ? this.attempt : 1;
   }
@@ -101,8 +101,7 @@ export class EvalJournal {
   };
 
   private async openJudges(): Promise<{ cast: Cast; calls: Calls }> {
-    const { env, onNotice } = this.options;
-    const cast = await openCast(this.flavor, judgeRoles(this.flavor), { env, onNotice });
+    const cast = await openCast(this.flavor, judgeRoles(this.flavor));
     this.opened.push(cast);
     for (const [model, config] of cast.models) this.configs.set(model, config);
     return { cast, calls: await this.callsTo([...cast.models.keys()]) };

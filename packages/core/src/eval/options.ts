@@ -1,3 +1,4 @@
+import type { ContextOptions } from "../base/job.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { Model } from "../model/model.js";
@@ -8,7 +9,8 @@ type OneOrMore<T> = T | readonly T[];
 export interface EvaluateOptions
   extends Pick<Overrides, "presets" | "set" | "models" | "rules" | "trust">,
     Partial<Decoding>,
-    SpendOptions {
+    SpendOptions,
+    ContextOptions {
   /** A run of the flavor, whose frozen copy is used instead. */
   run?: string;
   /** The models to ask. Judges are set by role, in `models`. */

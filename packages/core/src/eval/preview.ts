@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { inJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import type { Answer, EvalPrompt } from "../flavor/evaluation.js";
 import { type Flavor, modelFor } from "../flavor/flavor.js";
@@ -59,24 +60,28 @@ function modelOfRole({ config, own }: Flavor, role: string, values: Labels): str
 }
 
 /** The calls that an evaluation would make in a new folder. It needs no key, calls no model and writes nothing. */
-export async function previewEval(source: string, options: EvaluateOptions = {}): Promise<EvalPreview> {
-  const { flavor, prompts, plan, measure } = await openJob(source, options);
-  const { saved, wanted, decoding } = plan;
-  const answers = wanted.length > 0 ? prompts.map((prompt) => longestAnswer(prompt, decoding)) : [];
-  const arms = wanted.map(({ model, control }) => armOf(modelName(model), control, answers));
-  // Only the flavor's own evaluation knows which answers go to a judge, so it is rehearsed.
-  const judged = new Map<string, { stage: string; model: string | Model | undefined; requests: ModelRequest[] }>();
-  await measure([...saved, ...arms], async ({ stage, role, values, request }) => {
-    const model = modelOfRole(flavor, role, values);
-    entryOf(judged, `${stage} ${model && modelName(model)}`, () => ({ stage, model, requests: [] })).requests.push(
-      request,
-    );
-    return { text: JSON.stringify({ reason: "Rehearsed.", pass: true }) };
+export function previewEval(source: string, options: EvaluateOptions = {}): Promise<EvalPreview> {
+  return inJob(options, async () => {
+    const { flavor, prompts, plan, measure } = await openJob(source, options);
+    const { saved, wanted, decoding } = plan;
+    const answers = wanted.length > 0 ? prompts.map((prompt) => longestAnswer(prompt, decoding)) : [];
+    const arms = wanted.map(({ model, control }) => armOf(modelName(model), control, answers));
+    // Only the flavor's own evaluation knows which answers go to a judge, so it is rehearsed.
+    const judged = new Map<string, { stage: string; model: string | Model | undefined; requests: ModelRequest[] }>();
+    await measure([...saved, ...arms], async ({ stage, role, values, request }) => {
+      const model = modelOfRole(flavor, role, values);
+      entryOf(judged, `${stage} ${model && modelName(model)}`, () => ({ stage, model, requests: [] })).requests.push(
+        request,
+      );
+      return { text: JSON.stringify({ reason: "Rehearsed.", pass: true }) };
+    });
+    const asked = prompts.map((prompt) => requestFor(prompt, decoding));
+    const stages = await Promise.all([
+      ...wanted.map(({ model }) => priced(flavor, "answer", model, asked, options.batch)),
+      ...[...judged.values()].map(({ stage, model, requests }) =>
+        priced(flavor, stage, model, requests, options.batch),
+      ),
+    ]);
+    return { flavor: flavor.config.name, stages, worst_usd: sum(stages.map(({ worst_usd }) => worst_usd ?? 0)) };
   });
-  const asked = prompts.map((prompt) => requestFor(prompt, decoding));
-  const stages = await Promise.all([
-    ...wanted.map(({ model }) => priced(flavor, "answer", model, asked, options.batch)),
-    ...[...judged.values()].map(({ stage, model, requests }) => priced(flavor, stage, model, requests, options.batch)),
-  ]);
-  return { flavor: flavor.config.name, stages, worst_usd: sum(stages.map(({ worst_usd }) => worst_usd ?? 0)) };
 }

@@ -3,7 +3,7 @@ import type { EvalPrompt } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { inModule } from "../flavor/module.js";
 import type { ChatMessage } from "../model/model.js";
-import { type ReadOptions, readRecords } from "../read/read-corpus.js";
+import { readRecords } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
 
 /** A row's turns up to its last user turn, so that an answer stored with it is left out. */
@@ -14,11 +14,11 @@ export function askedIn({ messages, text }: CorpusRecord): { role: string; conte
 }
 
 /** The prompts that a flavor's evaluation asks. */
-export async function readEvalPrompts(flavor: Flavor, options: ReadOptions): Promise<EvalPrompt[]> {
+export async function readEvalPrompts(flavor: Flavor): Promise<EvalPrompt[]> {
   const prompts: EvalPrompt[] = [];
   for (const [set, ref] of Object.entries(flavor.config.evals)) {
     let idx = 0;
-    for await (const batch of readRecords(flavor.files.resolve(ref, flavor.locate(["evals", set])), options)) {
+    for await (const batch of readRecords(flavor.files.resolve(ref, flavor.locate(["evals", set])))) {
       for (const { file, line, record } of batch) {
         const messages = askedIn(record);
         if (messages.length === 0 || record.tools?.length || messages.some(({ role }) => role === "tool")) {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { OnNotice } from "../base/notice.js";
+import { inform, warn } from "../base/job.js";
 import { JOURNAL_FILE } from "../call/standalone.js";
 import { hashOf } from "../store/file-hash.js";
 import { isReplaceable, placeFiles, realPath } from "../store/guard.js";
@@ -8,7 +8,7 @@ import { draftOf, writeLines } from "../store/line-file.js";
 import { keepCopy } from "../store/revisions.js";
 
 /** The calls belong to this folder, so an earlier or edited file in it is kept aside: the model may be gone. */
-export function saveInFolder(folder: string, name: string, lines: string[], onNotice: OnNotice | undefined): void {
+export function saveInFolder(folder: string, name: string, lines: string[]): void {
   mkdirSync(folder, { recursive: true });
   const path = realPath(join(folder, name));
   const draft = draftOf(path);
@@ -16,10 +16,7 @@ export function saveInFolder(folder: string, name: string, lines: string[], onNo
     writeLines(draft, lines);
     if (existsSync(join(folder, JOURNAL_FILE)) && existsSync(path) && hashOf(path) !== hashOf(draft)) {
       const copy = keepCopy(path);
-      onNotice?.({
-        type: isReplaceable(path) ? "info" : "warning",
-        message: `${path} is written afresh. The version that was there is ${copy}.`,
-      });
+      (isReplaceable(path) ? inform : warn)(`${path} is written afresh. The version that was there is ${copy}.`);
       rmSync(path);
     }
     placeFiles([draft, path]);

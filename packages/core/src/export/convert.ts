@@ -1,5 +1,6 @@
 import { AgarError } from "../base/errors.js";
 import { holds } from "../base/holds.js";
+import { warn } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { increment } from "../base/tally.js";
 import type { RecordEntry } from "../read/read-corpus.js";
@@ -119,7 +120,7 @@ export class Converter implements Job {
   }
 
   readonly warn = (topic: string, message: string): void => {
-    if (!this.#warned.has(topic)) this.#options.onNotice?.({ type: "warning", message });
+    if (!this.#warned.has(topic)) warn(message);
     this.#warned.add(topic);
   };
 

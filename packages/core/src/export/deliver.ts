@@ -2,7 +2,6 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { parseJson, stringifyJson } from "../base/json.js";
-import type { OnNotice } from "../base/notice.js";
 import type { Row } from "../record/record.js";
 import type { Converter } from "./convert.js";
 import { frontMatter } from "./front-matter.js";
@@ -63,7 +62,7 @@ function lengthHolding(items: readonly Item[]): number {
 export async function deliver(
   parts: Map<string, Item[]>,
   { out, kind, ending }: Target,
-  { converter, spool, built, onNotice }: { converter: Converter; spool: Spool; built: string; onNotice?: OnNotice },
+  { converter, spool, built }: { converter: Converter; spool: Spool; built: string },
 ): Promise<Delivery> {
   const { trainer, traits } = converter;
   const finish = trainer.finish?.(traits, converter);
@@ -85,7 +84,7 @@ export async function deliver(
       : undefined;
   const files: Delivery["files"] = [];
   for (const { name, path, rows } of splits) {
-    files.push({ path, ...(await writeRows(join(built, name), spool, rows, { columns, onNotice })) });
+    files.push({ path, ...(await writeRows(join(built, name), spool, rows, columns)) });
   }
   if (columns) {
     const names = Object.fromEntries(splits.map(({ split, name }) => [split, name]));

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { type ContextOptions, inJob } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import type { TokenStatistics } from "../render/statistics.js";
@@ -14,7 +15,7 @@ import { withSpool } from "./spool.js";
 import { trainerFor } from "./trainers/trainers.js";
 import type { WrittenFile } from "./write-rows.js";
 
-export interface ExportOptions extends SourceOptions, ConvertOptions, ChoiceOptions {
+export interface ExportOptions extends ContextOptions, SourceOptions, ConvertOptions, ChoiceOptions {
   /** A `.jsonl` or `.parquet` file; with `split`, or for LLaMA-Factory, a folder. */
   out: string;
   /** Writes the files of a split as Parquet. */
@@ -44,41 +45,43 @@ function strataOf(items: readonly Item[]): Record<string, number> {
 }
 
 /** Writes a run, or any corpus, as training files. */
-export async function exportCorpus(corpus: string, options: ExportOptions): Promise<ExportResult> {
-  const { out, format, onNotice } = options;
-  const target = targetOf(options, trainerFor(options));
-  if (options.split) checkShares(options.split);
-  const source = await locateSource(corpus, options, format === "preference");
-  const inputs = new Set([source, options.chatTemplate ?? [], options.tokenizer ?? []].flat());
-  refuseInputs(out, inputs);
-  checkDestination(out, target.kind);
-  const converter = await Converter.load(options);
-  const provenance = ({ labels }: CorpusRecord): Row => {
-    if (converter.trainer.metadataAsText) return { metadata: stringifyJson(labels) };
-    return Object.keys(labels).length > 0 ? { metadata: labels } : {};
-  };
-
-  return withSpool(out, async (spool, built) => {
-    const items = await gather(source, options, { converter, spool, provenance, inputs });
+export function exportCorpus(corpus: string, options: ExportOptions): Promise<ExportResult> {
+  return inJob(options, async () => {
+    const { out, format } = options;
+    const target = targetOf(options, trainerFor(options));
+    if (options.split) checkShares(options.split);
+    const source = await locateSource(corpus, options, format === "preference");
+    const inputs = new Set([source, options.chatTemplate ?? [], options.tokenizer ?? []].flat());
     refuseInputs(out, inputs);
-    const parts = options.split ? split(items, options.split) : new Map([["train", items]]);
-    const [first] = parts;
-    if (first && options.take !== undefined) parts.set(first[0], take(first[1], options.take));
-    const { files, settings } = await deliver(parts, target, { converter, spool, built, onNotice });
-    if (target.kind === "folder") await replaceFolder(built, out);
-    else placeFiles([join(built, `train.${target.ending}`), out]);
-    const kept = [...parts.values()].flat();
-    return {
-      format,
-      rows: kept.length,
-      files: [...parts].map(([split, rows], index) => ({
-        ...(files[index] as Delivery["files"][number]),
-        ...(options.split && { split }),
-        strata: strataOf(rows),
-      })),
-      settings,
-      skipped: converter.skipped,
-      tokens: statisticsOf(kept),
+    checkDestination(out, target.kind);
+    const converter = await Converter.load(options);
+    const provenance = ({ labels }: CorpusRecord): Row => {
+      if (converter.trainer.metadataAsText) return { metadata: stringifyJson(labels) };
+      return Object.keys(labels).length > 0 ? { metadata: labels } : {};
     };
+
+    return withSpool(out, async (spool, built) => {
+      const items = await gather(source, options, { converter, spool, provenance, inputs });
+      refuseInputs(out, inputs);
+      const parts = options.split ? split(items, options.split) : new Map([["train", items]]);
+      const [first] = parts;
+      if (first && options.take !== undefined) parts.set(first[0], take(first[1], options.take));
+      const { files, settings } = await deliver(parts, target, { converter, spool, built });
+      if (target.kind === "folder") await replaceFolder(built, out);
+      else placeFiles([join(built, `train.${target.ending}`), out]);
+      const kept = [...parts.values()].flat();
+      return {
+        format,
+        rows: kept.length,
+        files: [...parts].map(([split, rows], index) => ({
+          ...(files[index] as Delivery["files"][number]),
+          ...(options.split && { split }),
+          strata: strataOf(rows),
+        })),
+        settings,
+        skipped: converter.skipped,
+        tokens: statisticsOf(kept),
+      };
+    });
   });
 }

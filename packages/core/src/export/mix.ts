@@ -4,6 +4,7 @@ import { z } from "zod";
 import { apportion, sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { sha256File } from "../base/hash.js";
+import { type ContextOptions, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { readYaml, validate } from "../base/yaml-file.js";
@@ -22,7 +23,8 @@ import { withSpool } from "./spool.js";
 import { trainerFor } from "./trainers/trainers.js";
 
 export interface MixOptions
-  extends Pick<SourceOptions, "partial" | "env" | "onNotice" | "signal">,
+  extends ContextOptions,
+    Pick<SourceOptions, "partial">,
     Pick<ConvertOptions, "skipUnfit" | "allowControlTokens"> {
   /** A `.jsonl` or `.parquet` file. The manifest is written beside it. For LLaMA-Factory, a folder. */
   out: string;
@@ -102,7 +104,11 @@ function manifestPathOf(out: string): string {
 }
 
 /** Blends corpora into one shuffled file. No row is used twice. */
-export async function mix(given: string | MixPlan, options: MixOptions): Promise<MixManifest> {
+export function mix(given: string | MixPlan, options: MixOptions): Promise<MixManifest> {
+  return inJob(options, () => blend(given, options));
+}
+
+async function blend(given: string | MixPlan, options: MixOptions): Promise<MixManifest> {
   const { plan, locate, near } = loadPlan(given);
   const { out } = options;
   const { unit, tokenizer } = plan;

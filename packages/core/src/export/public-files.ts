@@ -3,7 +3,7 @@ import { extname, isAbsolute, join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { sha256File } from "../base/hash.js";
 import { isInside } from "../base/inside.js";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import { filesIn } from "../flavor/files.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import { SHIPPED_FOLDER } from "../flavor/shipped.js";
@@ -73,7 +73,7 @@ function dataParts({ folder, manifest }: RunFiles): Part[] {
 }
 
 /** Only prompts that came with the flavor or with Agar. A set that was brought to the run may be held out. */
-async function evalParts(run: string, manifest: Manifest, onNotice: OnNotice | undefined): Promise<Part[]> {
+async function evalParts(run: string, manifest: Manifest): Promise<Part[]> {
   const { evals = {}, frozen_files = {}, flags } = manifest.config as Partial<FlavorConfig>;
   const inputsAt = (place: string): [string, string][] =>
     Object.entries(manifest.inputs).filter(([path]) => path === place || path.startsWith(`${place}/`));
@@ -89,8 +89,9 @@ async function evalParts(run: string, manifest: Manifest, onNotice: OnNotice | u
       !flags?.settings.some(({ path }) => path === "evals" || path === `evals.${name}`) &&
       !files.some(([, hash]) => brought.some(([, other]) => other === hash));
     if (files.length === 0 || !(isOwn || files.every(([, hash]) => shipped.includes(hash)))) {
-      const message = `The eval set "${name}" is left out: it came from a flag or from outside the flavor's folder, and may be private.`;
-      onNotice?.({ type: "warning", message });
+      warn(
+        `The eval set "${name}" is left out: it came from a flag or from outside the flavor's folder, and may be private.`,
+      );
       return [];
     }
     const stem = name.replace(/[^\w-]/g, "_");
@@ -128,6 +129,6 @@ function traceParts({ folder, manifest }: RunFiles): Part[] {
 }
 
 /** All that is sent, but for the card and the manifest. */
-export async function publicParts(run: string, current: RunFiles, onNotice: OnNotice | undefined): Promise<Part[]> {
-  return [...dataParts(current), ...(await evalParts(run, current.manifest, onNotice)), ...traceParts(current)];
+export async function publicParts(run: string, current: RunFiles): Promise<Part[]> {
+  return [...dataParts(current), ...(await evalParts(run, current.manifest)), ...traceParts(current)];
 }

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { sha256File } from "../base/hash.js";
+import { type ContextOptions, currentJob, inJob, warn } from "../base/job.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import { readRows } from "../read/read-corpus.js";
 import { toRecord } from "../record/shapes.js";
@@ -19,7 +20,7 @@ import { rebuildFiles } from "./rebuild.js";
 import { filesAreCurrent, finishedManifest, type SourceOptions } from "./source.js";
 import { type Upload, type UploadOptions, uploaderFor } from "./upload.js";
 
-export interface PublishOptions extends UploadOptions, Pick<SourceOptions, "partial"> {
+export interface PublishOptions extends ContextOptions, UploadOptions, Pick<SourceOptions, "partial"> {
   /** The folder to write. */
   out: string;
   /** `OWNER/NAME`. Without it, nothing is uploaded. */
@@ -62,8 +63,12 @@ async function refuseEdited(run: string, { outputs }: Manifest): Promise<void> {
 }
 
 /** Writes a run as a Hub-ready folder with a card, and uploads it if `repo` is given. */
-export async function publish(run: string, options: PublishOptions): Promise<PublishResult> {
-  const { out, repo, onNotice } = options;
+export function publish(run: string, options: PublishOptions): Promise<PublishResult> {
+  return inJob(options, () => writeAndUpload(run, options));
+}
+
+async function writeAndUpload(run: string, options: PublishOptions): Promise<PublishResult> {
+  const { out, repo } = options;
   if (!isRunFolder(run)) {
     const fix = "Give the folder that agar run wrote. For other corpora, use agar export.";
     throw new AgarError("not-a-run", { at: run, problem: "This is not a run folder.", fix });
@@ -96,13 +101,12 @@ export async function publish(run: string, options: PublishOptions): Promise<Pub
       files: [],
       turns: { assistant: 0, reasoning: 0 },
     };
-    for (const { from, path, about, config, content } of await publicParts(run, current, onNotice)) {
-      options.signal?.throwIfAborted();
+    for (const { from, path, about, config, content } of await publicParts(run, current)) {
+      currentJob().signal?.throwIfAborted();
       const found = statSync(from, { throwIfNoEntry: false });
       if (!found?.isFile() || found.size === 0) {
         if (config === "default") throw new AgarError("empty-corpus", { at: run, problem: "This run has no rows." });
-        if (!path.startsWith("snapshots/"))
-          onNotice?.({ type: "warning", message: `Left out, as the run holds no rows of it: ${path}` });
+        if (!path.startsWith("snapshots/")) warn(`Left out, as the run holds no rows of it: ${path}`);
         continue;
       }
       const target = join(built, path);

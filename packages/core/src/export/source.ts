@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { AgarError, suggest } from "../base/errors.js";
 import { count, plural } from "../base/format.js";
-import type { HubOptions } from "../hub/repository.js";
+import { currentJob, warn, withoutWarnings } from "../base/job.js";
 import { type RecordEntry, readCorpus, readRecords } from "../read/read-corpus.js";
 import { type Selector, selects } from "../record/selector.js";
 import { currentFile } from "../run/current-rows.js";
@@ -9,7 +9,7 @@ import { standingOf, status } from "../run/status.js";
 import type { Manifest } from "../store/manifest.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
 
-export interface SourceOptions extends HubOptions {
+export interface SourceOptions {
   /** One of a run's declared outputs, by name or file name, in place of its dataset. */
   output?: string;
   /** The key, or dotted path, that holds the text. */
@@ -18,12 +18,11 @@ export interface SourceOptions extends HubOptions {
   where?: Selector;
   /** Accepts a run that has not finished. */
   partial?: boolean;
-  signal?: AbortSignal;
 }
 
-export async function finishedManifest(run: string, { partial, onNotice }: SourceOptions): Promise<Manifest> {
+export async function finishedManifest(run: string, { partial }: SourceOptions): Promise<Manifest> {
   const { manifest, next, warnings } = await status(run);
-  for (const message of warnings) onNotice?.({ type: "warning", message });
+  for (const message of warnings) warn(message);
   if (manifest.status === "complete") return manifest;
   const { accepted, planned } = manifest.counts;
   const { view } = await standingOf(run);
@@ -36,7 +35,7 @@ export async function finishedManifest(run: string, { partial, onNotice }: Sourc
     const fix = `Take it as it stands with --partial, or ${next ? `finish it: ${next}` : "wait for it to finish."}`;
     throw new AgarError("unfinished-run", { at: run, problem, fix });
   }
-  onNotice?.({ type: "warning", message: `${run}: ${problem}` });
+  warn(`${run}: ${problem}`);
   return manifest;
 }
 
@@ -59,7 +58,8 @@ export function outputFiles({ config, outputs }: Manifest): Map<string, string> 
 }
 
 async function holdsPairs(file: string): Promise<boolean> {
-  for await (const [first] of readCorpus(file)) if (first) return "record" in first && !!first.record.rejected;
+  for await (const [first] of withoutWarnings(readCorpus(file)))
+    if (first) return "record" in first && !!first.record.rejected;
   return false;
 }
 
@@ -96,11 +96,11 @@ export async function locateSource(corpus: string, options: SourceOptions, wants
 
 /** The rows that `where` keeps. A value that no row has is an error, since it is most likely misspelt. */
 export async function* readSelected(source: string, options: SourceOptions): AsyncIterable<RecordEntry[]> {
-  const { where = {}, field, env, onNotice, signal } = options;
+  const { where = {}, field } = options;
   const seen = Object.keys(where).map((key) => ({ key, values: new Set<string>() }));
   const labels = new Set<string>();
-  for await (const batch of readRecords(source, { field, env, onNotice })) {
-    signal?.throwIfAborted();
+  for await (const batch of readRecords(source, { field })) {
+    currentJob().signal?.throwIfAborted();
     for (const key in batch[0]?.record.labels) labels.add(key);
     for (const { key, values } of seen) {
       for (const { record } of batch) if (record.labels[key] !== undefined) values.add(String(record.labels[key]));

@@ -1,14 +1,13 @@
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { AgarError } from "../base/errors.js";
+import { currentJob, inform, warn } from "../base/job.js";
 import { HubClient } from "../hub/client.js";
 import { isOffline } from "../hub/settings.js";
-import type { ReadOptions } from "../read/entry.js";
 
-export interface UploadOptions extends Pick<ReadOptions, "env" | "onNotice"> {
+export interface UploadOptions {
   /** Creates the repository as public, or accepts one that already is. */
   public?: boolean;
-  signal?: AbortSignal;
 }
 
 export interface Upload {
@@ -23,7 +22,7 @@ export function uploaderFor(
   name: string,
   options: UploadOptions,
 ): (folder: string, files: string[]) => Promise<Upload> {
-  const { env = process.env, onNotice, signal } = options;
+  const { env, signal } = currentJob();
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(name)) {
     throw new AgarError("invalid-repo", {
       at: name,
@@ -66,9 +65,9 @@ export function uploaderFor(
           fix: "Name another, or confirm with --public.",
         });
       } else if (existing.private && options.public) {
-        onNotice?.({ type: "warning", message: `${name} stays private: change that in its settings on the Hub.` });
+        warn(`${name} stays private: change that in its settings on the Hub.`);
       }
-      onNotice?.({ type: "info", message: `Uploading ${files.length} files to ${name}.` });
+      inform(`Uploading ${files.length} files to ${name}.`);
       const done = await uploadFiles({
         repo,
         files: files.map((path) => ({ path: path.replaceAll(sep, "/"), content: pathToFileURL(join(folder, path)) })),

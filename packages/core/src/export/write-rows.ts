@@ -2,8 +2,8 @@ import { appendFile } from "node:fs/promises";
 import { AgarError } from "../base/errors.js";
 import { plural } from "../base/format.js";
 import { sha256File } from "../base/hash.js";
+import { inform, warn } from "../base/job.js";
 import { parseJson } from "../base/json.js";
-import type { OnNotice } from "../base/notice.js";
 import type { Row } from "../record/record.js";
 import { type Columns, holdsDates, widenedColumns } from "./column-types.js";
 import type { Place, Spool } from "./spool.js";
@@ -68,7 +68,7 @@ export async function writeRows(
   path: string,
   spool: Spool,
   places: readonly Place[],
-  { columns, onNotice }: { columns?: Columns; onNotice?: OnNotice },
+  columns?: Columns,
 ): Promise<WrittenFile> {
   if (endingOf(path) === "parquet") {
     const { writeParquet } = await import("./parquet.js");
@@ -77,12 +77,14 @@ export async function writeRows(
     const { late, columns: found } = survey(spool, places);
     const [dated] = [...found].find(([name, type]) => !/^(id|metadata)$/.test(name) && holdsDates(type)) ?? [];
     if (dated && !columns) {
-      const message = `load_dataset will turn the dates in "${dated}" into timestamps, on which templates fail. End --out with .parquet to keep them as text.`;
-      onNotice?.({ type: "warning", message });
+      warn(
+        `load_dataset will turn the dates in "${dated}" into timestamps, on which templates fail. End --out with .parquet to keep them as text.`,
+      );
     }
     if (late.size > 0) {
-      const message = `Moved ${plural(late.size, "row")} to the top, since load_dataset takes column types from the start of a file.`;
-      onNotice?.({ type: "info", message });
+      inform(
+        `Moved ${plural(late.size, "row")} to the top, since load_dataset takes column types from the start of a file.`,
+      );
     }
     const ordered = [...late, ...places.filter((place) => !late.has(place))];
     for (const batch of batchesOf(spool, ordered)) await appendFile(path, Buffer.concat(batch));

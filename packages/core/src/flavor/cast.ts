@@ -1,6 +1,4 @@
-import type { Env } from "../base/env.js";
 import { AgarError } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
 import type { OpenedModel } from "../model/model.js";
 import type { ModelConfig } from "../model/model-config.js";
 import { openModel } from "../model/open-model.js";
@@ -31,11 +29,7 @@ function modelFlags({ config }: Flavor, old: string, replacement: string): strin
 }
 
 /** Fails on a role with no model, or a model with no key, before any is called. */
-export async function openCast(
-  flavor: Flavor,
-  roles: readonly string[],
-  options: { env?: Env; onNotice?: OnNotice },
-): Promise<Cast> {
+export async function openCast(flavor: Flavor, roles: readonly string[]): Promise<Cast> {
   const missing = roles.find((role) => !flavor.config.models[role]);
   if (missing) {
     throw new AgarError("missing-model", {
@@ -52,10 +46,7 @@ export async function openCast(
     for (const [key, config] of configs) {
       const own = flavor.own.models.find(({ name }) => name === config.name);
       const flagsFor = (replacement: string): string => modelFlags(flavor, config.name, replacement);
-      opened.set(
-        key,
-        await openModel(own ?? config, { ...options, seed: flavor.config.seed, price: config.price, flagsFor }),
-      );
+      opened.set(key, await openModel(own ?? config, { seed: flavor.config.seed, price: config.price, flagsFor }));
     }
   } catch (error) {
     await close();

@@ -74,7 +74,7 @@ export class Consent {
     const around = [...places].flatMap((place) => [place, dirname(place)]).filter(isRunFolder);
     const isOwn = around.length === 0 && fromRun?.named !== false;
     this.runs = [...(fromRun ? [fromRun.run] : []), ...around];
-    this.grants = new Grants(overrides.env);
+    this.grants = new Grants();
     this.dataFolders = [...this.runs, SHIPPED_FOLDER, ...(isOwn ? [folder] : [])].map((one) => realpathSync(one));
     if (this.runs.length === 0) return;
     const { set, pools, against, bans = [] } = overrides;

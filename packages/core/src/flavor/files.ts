@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, extname, join, relative, resolve } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { readText, readYaml } from "../base/yaml-file.js";
-import type { Consent } from "./consent.js";
 
 export function isRemote(ref: string): boolean {
   return ref.startsWith("hf://");
@@ -24,7 +23,7 @@ export class FlavorFiles {
     private readonly frozen: Readonly<Record<string, string>>,
     /** Texts typed as flags: a path in one is relative to the working directory. */
     private readonly typed: ReadonlySet<string>,
-    private readonly consent: Consent,
+    private readonly consent: { allowFile(path: string, at: string): void },
   ) {}
 
   resolve(ref: string, at: string): string {

@@ -2,7 +2,6 @@ import { copyFile, mkdir, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { stringify } from "yaml";
 import { sha256, sha256File } from "../base/hash.js";
-import type { ReadOptions } from "../read/entry.js";
 import { locateFiles } from "../read/locate.js";
 import { filesIn, isRemote } from "./files.js";
 import type { Flavor } from "./flavor.js";
@@ -29,7 +28,7 @@ export async function hashFolder(folder: string): Promise<Pick<FrozenFlavor, "in
 }
 
 /** Writes the flavor as it will run into a new folder, with a copy of every file that it names, so that the folder stands alone. */
-export async function freezeFlavor(flavor: Flavor, folder: string, options: ReadOptions = {}): Promise<FrozenFlavor> {
+export async function freezeFlavor(flavor: Flavor, folder: string): Promise<FrozenFlavor> {
   await mkdir(folder, { recursive: true });
   const moved: Record<string, string> = {};
   for (const [ref, path] of flavor.files.used) {
@@ -40,7 +39,7 @@ export async function freezeFlavor(flavor: Flavor, folder: string, options: Read
     if (place !== ref) moved[ref] = place;
     if (!isRemote(path) && (await stat(path)).isFile()) await copyInto(join(folder, place), path);
     else {
-      const files = await locateFiles(path, options);
+      const files = await locateFiles(path);
       const clash = new Set(files.map((file) => basename(file))).size < files.length;
       for (const [index, file] of files.entries()) {
         await copyInto(join(folder, place, `${clash ? `${index}-` : ""}${basename(file)}`), file);

@@ -1,13 +1,9 @@
-import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { compileFunction } from "node:vm";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
 import { readText } from "../base/yaml-file.js";
-import type { Consent } from "./consent.js";
-import type { FlavorModule } from "./flavor.js";
 
 export const FROZEN_MODULE = "module.frozen.cjs";
-const KIT = "agar/kit";
+export const KIT = "agar/kit";
 
 async function bundle(path: string): Promise<string> {
   const { build } = await import("esbuild");
@@ -44,20 +40,4 @@ export async function moduleCodeOf(path: string): Promise<string> {
     const fix = `Correct the module. It may import "${KIT}", its own files and installed packages.`;
     throw new AgarError("module-failed", { at: path, problem: messageOf(cause), fix }, { cause });
   });
-}
-
-export async function loadModule(path: string, consent: Consent): Promise<{ module: FlavorModule; code: string }> {
-  const code = await moduleCodeOf(path);
-  await consent.allowCode(path, code);
-  const kit = await import("../kit.js");
-  const require = createRequire(path);
-  const module = { exports: {} };
-  inModule(path, () =>
-    compileFunction(code, ["module", "exports", "require"], { filename: path })(
-      module,
-      module.exports,
-      (name: string) => (name === KIT ? kit : require(name)),
-    ),
-  );
-  return { module: module.exports, code };
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Env } from "../base/env.js";
 import { AgarError, suggest } from "../base/errors.js";
+import { currentJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
 import type { KeyPath, YamlFile } from "../base/yaml-file.js";
 import { readBans } from "../lint/bans-file.js";
@@ -38,8 +38,6 @@ export interface Overrides {
   against?: readonly string[];
   /** The caller's own rules. A run remembers their ids, and asks for them again when it is resumed. */
   rules?: readonly Rule[];
-  /** Where keys and URLs are read. Default: the process's environment. */
-  env?: Env;
   /** Lets a run from someone else run its code, read outside files and pick servers. The code and servers are remembered. */
   trust?: boolean;
 }
@@ -92,7 +90,8 @@ function absolute(ref: string): string {
   return isRemote(ref) ? ref : resolve(ref);
 }
 
-function assertNoSecret({ set = {}, env }: Overrides): void {
+function assertNoSecret({ set = {} }: Overrides): void {
+  const { env } = currentJob();
   if ([...textsIn(set), ...Object.keys(set)].every((text) => redact(text, env) === text)) return;
   throw new AgarError("secret-in-setting", {
     at: "--set",

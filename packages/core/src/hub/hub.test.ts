@@ -8,7 +8,8 @@ import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../../../../test/support/runs.js";
 import { startHub } from "../../../simulator/src/hub.js";
-import { readPrompts } from "../read/read-corpus.js";
+import { inJob } from "../base/job.js";
+import { readPrompts } from "../standalone.js";
 import { modelFiles, textOf } from "./model-files.js";
 import { hubCache, hubToken, isOffline } from "./settings.js";
 
@@ -54,7 +55,7 @@ async function modelHub() {
   });
   const env = { HF_ENDPOINT: url, HF_HOME: scratch() };
   const open = (more = {}, options = {}, id = "lab/tiny") =>
-    modelFiles(id, { needs: ["config.json"], env: { ...env, ...more }, ...options });
+    inJob({ env: { ...env, ...more }, ...options }, () => modelFiles(id, { needs: ["config.json"], ...options }));
   return { state, seen, env, open, repo: join(env.HF_HOME, "hub", "models--lab--tiny") };
 }
 

@@ -4,7 +4,7 @@ import { AgarError, messageOf } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
 import { entryOf } from "../base/tally.js";
 import { readText } from "../base/yaml-file.js";
-import { type HubOptions, type RemoteFile, Repository } from "./repository.js";
+import { type RemoteFile, Repository } from "./repository.js";
 
 /** A model's files, in a folder or on the Hub. */
 export interface ModelFiles {
@@ -22,7 +22,7 @@ export interface ModelFiles {
   assertAsked(what: string): void;
 }
 
-export interface ModelFilesOptions extends HubOptions {
+export interface ModelFilesOptions {
   /** Files that the job cannot do without. */
   needs: readonly [string, ...string[]];
   /** Asks the Hub for a newer commit even if the cached one has them all. */
@@ -53,8 +53,8 @@ function folderFiles(folder: string): ModelFiles {
   };
 }
 
-async function hubFiles(id: string, { needs, latest, ...options }: ModelFilesOptions): Promise<ModelFiles> {
-  const repository = new Repository({ type: "model", name: id }, "main", options);
+async function hubFiles(id: string, { needs, latest }: ModelFilesOptions): Promise<ModelFiles> {
+  const repository = new Repository({ type: "model", name: id }, "main");
   const { cache } = repository;
   const cached = cache.commitOf("main");
   const suffices = cached && needs.every((name) => existsSync(cache.path("snapshots", cached, name)));

@@ -3,16 +3,10 @@ import { sum } from "../base/apportion.js";
 import type { Env } from "../base/env.js";
 import { AgarError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
-import type { OnNotice } from "../base/notice.js";
+import { currentJob, warn } from "../base/job.js";
 import { COMMIT, RepoCache, type RepoId } from "./cache.js";
 import { HubClient, timeoutMs } from "./client.js";
 import { hubCache, isOffline } from "./settings.js";
-
-export interface HubOptions {
-  /** Where the Hub's variables and the proxies are read. Default: the process's environment. */
-  env?: Env;
-  onNotice?: OnNotice;
-}
 
 export interface RemoteFile {
   name: string;
@@ -41,16 +35,13 @@ export class Repository {
   commit = "";
   /** Why the Hub is not being asked. Only what the cache holds exists then. */
   unreachable: string | undefined;
-  private readonly env: Env;
-  private readonly onNotice: OnNotice | undefined;
+  private readonly env: Env = currentJob().env;
 
   constructor(
     readonly id: RepoId,
     private readonly revision: string,
-    { env = process.env, onNotice }: HubOptions,
   ) {
-    this.env = env;
-    this.onNotice = onNotice;
+    const { env } = this;
     this.cache = new RepoCache(id, env);
     this.client = new HubClient(env, "read");
     if (isOffline(env)) this.unreachable = "HF_HUB_OFFLINE is set";
@@ -79,8 +70,7 @@ export class Repository {
     if (error instanceof AgarError || isRefusal(error)) throw this.failure(error);
     if (this.unreachable) return;
     this.unreachable = this.client.describe(error);
-    const message = `Cannot reach the Hub (${this.unreachable}). Using the copy of ${this.id.name} in the cache.`;
-    this.onNotice?.({ type: "warning", message });
+    warn(`Cannot reach the Hub (${this.unreachable}). Using the copy of ${this.id.name} in the cache.`);
   }
 
   local(name = ""): string {
@@ -111,7 +101,7 @@ export class Repository {
     let loadedBytes = 0;
     const onChunk = (bytes: number): void => {
       loadedBytes = Math.min(loadedBytes + bytes, totalBytes);
-      this.onNotice?.({ type: "download", name: this.id.name, loadedBytes, totalBytes });
+      currentJob().notify({ type: "download", name: this.id.name, loadedBytes, totalBytes });
     };
     for (const file of absent) {
       if (lacks(file)) {

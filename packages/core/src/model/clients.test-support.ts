@@ -1,10 +1,10 @@
 import type { Simulator, SimulatorOptions } from "@agar/simulator";
 import { onTestFinished } from "vitest";
 import { simulate } from "../../../../test/support/runs.js";
+import { type OpenOptions, openModel } from "../standalone.js";
 import type { ModelError, ModelReply, ModelRequest, OpenedModel } from "./model.js";
 import type { ModelConfigInput } from "./model-config.js";
 import { modelConfigSchema } from "./model-config.js";
-import { type OpenOptions, openModel } from "./open-model.js";
 
 export const HELLO: ModelRequest = { messages: [{ role: "user", content: "Hello" }], maxTokens: 500 };
 

@@ -1,4 +1,4 @@
-import type { ModelConfig } from "./model-config.js";
+import type { Model } from "./model.js";
 import type { ServiceName } from "./services.js";
 
 export type Grade = "strong" | "cheap";
@@ -15,7 +15,7 @@ export const DEFAULT_MODELS = {
 } satisfies Partial<Record<ServiceName, Record<Grade, string>>>;
 
 /** Defaults that genai-prices does not list. From the service's own list, January 2027. */
-export const UNLISTED_PRICES: Readonly<Record<string, ModelConfig["price"]>> = {
+export const UNLISTED_PRICES: Readonly<Record<string, Model["price"]>> = {
   [`together/${DEFAULT_MODELS.together.strong}`]: { input: 1.4, output: 4.4, cache_read: 0.26 },
   [`together/${DEFAULT_MODELS.together.cheap}`]: { input: 0.15, output: 0.5, cache_read: 0.03 },
 };

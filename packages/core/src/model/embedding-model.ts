@@ -1,6 +1,6 @@
 import { dispatcherFor } from "../base/dispatcher.js";
-import type { Env } from "../base/env.js";
 import { AgarError } from "../base/errors.js";
+import { currentJob } from "../base/job.js";
 import { redactor } from "../base/secrets.js";
 import { objectIn } from "../store/scan-lines.js";
 import { type Address, accessOf, endpointOf } from "./access.js";
@@ -26,7 +26,8 @@ export interface EmbeddingModel extends OpenedModel {
 }
 
 /** Any service with an OpenAI-style `/embeddings`, found by the same variables as its chat models. */
-export async function openEmbeddingModel(config: ModelConfig, env: Env): Promise<EmbeddingModel> {
+export async function openEmbeddingModel(config: ModelConfig): Promise<EmbeddingModel> {
+  const { env } = currentJob();
   const { provider, id, service } = identify(config);
   if (!isService(provider) || !service?.embeddings) {
     throw new AgarError("invalid-model", {

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { simulate } from "../../../../test/support/runs.js";
 import { validate } from "../base/yaml-file.js";
+import { openModel } from "../standalone.js";
 import { HELLO, rig } from "./clients.test-support.js";
 import { modelConfigSchema } from "./model-config.js";
-import { openModel } from "./open-model.js";
 import { promptHash } from "./replay.js";
 
 const parse = (value) => validate(modelConfigSchema, { value, locate: () => "flavor.yaml:1" }, "invalid-flavor");

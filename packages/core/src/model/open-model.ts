@@ -1,5 +1,3 @@
-import type { Env } from "../base/env.js";
-import type { OnNotice } from "../base/notice.js";
 import { validate } from "../base/yaml-file.js";
 import { resolveAlias } from "./default-models.js";
 import type { Model, OpenedModel } from "./model.js";
@@ -8,9 +6,6 @@ import { FREE, type Pricing, pricingAt, pricingFor } from "./pricing.js";
 import { identify } from "./providers.js";
 
 export interface OpenOptions {
-  /** Where keys and URLs are read. Default: the process's environment. */
-  env?: Env;
-  onNotice?: OnNotice;
   /** For the user's own model, if it states none itself. */
   price?: Model["price"];
   /** Seeds a local model's sampling. */
@@ -32,11 +27,11 @@ function wrap(model: Model & Partial<OpenedModel>, pricing: Pricing = FREE): Ope
 }
 
 async function open(config: ModelConfig, options: OpenOptions): Promise<Omit<OpenedModel, keyof Pricing>> {
-  const { env = process.env, onNotice, seed } = options;
+  const { seed, flagsFor } = options;
   const { provider, id } = identify(config);
   if (provider === "replay") return wrap(await (await import("./replay.js")).replayModel(id));
-  if (provider === "local") return (await import("./local/local-model.js")).openLocalModel(id, { env, onNotice, seed });
-  return (await import("./served-model.js")).openServedModel(config, provider, env, options);
+  if (provider === "local") return (await import("./local/local-model.js")).openLocalModel(id, { seed });
+  return (await import("./served-model.js")).openServedModel(config, provider, flagsFor);
 }
 
 /** Checks the name, key and URLs, and makes no model call. */

@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { openModel } from "../standalone.js";
 import { modelConfigSchema } from "./model-config.js";
-import { openModel } from "./open-model.js";
 
 const CHAT = "/v1/chat/completions";
 

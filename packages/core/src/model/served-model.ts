@@ -2,14 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Anthropic } from "@anthropic-ai/sdk";
 import type { Dispatcher } from "undici";
 import { dispatcherFor } from "../base/dispatcher.js";
-import type { Env } from "../base/env.js";
+import { currentJob, inform } from "../base/job.js";
 import { redactor } from "../base/secrets.js";
 import { type Access, type Address, accessOf, endpointOf } from "./access.js";
 import { anthropicBatch } from "./anthropic-batch.js";
 import { type BatchService, ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "./model.js";
 import type { ModelConfig } from "./model-config.js";
 import { OllamaContext } from "./ollama-context.js";
-import type { OpenOptions } from "./open-model.js";
 import { openAiBatch } from "./openai-batch.js";
 import { interpretThrown, Outcomes } from "./outcome.js";
 import { type Endpoint, type Posted, post } from "./post.js";
@@ -52,9 +51,9 @@ function batchService({ protocol }: Service, access: Access, wire: Wire, server:
 export async function openServedModel(
   config: ModelConfig,
   name: ServiceName,
-  env: Env,
-  { onNotice, flagsFor }: OpenOptions,
+  flagsFor: ((replacement: string) => string) | undefined,
 ): Promise<Omit<OpenedModel, keyof Pricing>> {
+  const { env } = currentJob();
   const service = SERVICES[name];
   const access = accessOf(config, name, env);
   const { keyVariable, addresses } = access;
@@ -85,11 +84,7 @@ export async function openServedModel(
     return outcome;
   }
 
-  const noticed = new Set<string>();
-  function notice(message: string): void {
-    if (!noticed.has(message)) onNotice?.({ type: "info", message: `${config.name} ${message}` });
-    noticed.add(message);
-  }
+  const notice = (message: string): void => inform(`${config.name} ${message}`);
 
   function noticeChanges({ temperature }: ModelRequest, sent: Json): void {
     if (temperature === undefined || temperature === (sent.temperature ?? 1)) return;

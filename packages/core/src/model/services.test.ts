@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { Anthropic } from "@anthropic-ai/sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { openModel } from "../standalone.js";
 import { ANTHROPIC_VERSION, accessOf } from "./access.js";
 import { HELLO, rig } from "./clients.test-support.js";
 import { DEFAULT_MODELS, successorOf } from "./default-models.js";
 import { modelConfigSchema } from "./model-config.js";
-import { openModel } from "./open-model.js";
 import { pricingFor } from "./pricing.js";
 
 const DEFAULTS = Object.keys(DEFAULT_MODELS).flatMap((service) => [`${service}/strong`, `${service}/cheap`]);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { AgarError } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import { extensionOf, FORMATS } from "./read-file.js";
 
 const HIDDEN = /(^|[/\\])(\.|__MACOSX|node_modules\/)/;
@@ -12,11 +12,11 @@ function withoutExtension(path: string): string {
 }
 
 /** Of a folder's or a repository's paths, those that hold rows, with shards in their numeric order. */
-export function chooseDataFiles(source: string, paths: readonly string[], onNotice?: OnNotice): string[] {
-  const warn = (reason: string, files: string[]): void => {
+export function chooseDataFiles(source: string, paths: readonly string[]): string[] {
+  const leaveOut = (reason: string, files: string[]): void => {
     if (files.length === 0) return;
     const names = `${files.slice(0, 5).join(", ")}${files.length > 5 ? `, and ${files.length - 5} more` : ""}`;
-    onNotice?.({ type: "warning", message: `Left out of ${source}, ${reason}: ${names}.` });
+    warn(`Left out of ${source}, ${reason}: ${names}.`);
   };
   const candidates = paths.filter((path) => !HIDDEN.test(path) && !ABOUT_THE_DATA.test(posix.basename(path)));
   if (candidates.length === 1) return candidates;
@@ -36,11 +36,11 @@ export function chooseDataFiles(source: string, paths: readonly string[], onNoti
     });
   }
   const others = candidates.filter((path) => !chosen.has(path));
-  warn(
+  leaveOut(
     "as the same name in another format",
     others.filter((path) => FORMATS.has(extensionOf(path))),
   );
-  warn(
+  leaveOut(
     "as not a format that Agar reads",
     others.filter((path) => !FORMATS.has(extensionOf(path))),
   );

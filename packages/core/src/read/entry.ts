@@ -1,5 +1,4 @@
 import type { Problem } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import type { ShapeOptions } from "../record/shapes.js";
 import { isRow, isTooDeep, MAX_DEPTH } from "../record/values.js";
@@ -12,11 +11,8 @@ export const MAX_WRAPPER_BYTES = 256 << 20;
 export const BATCH_BYTES = 1 << 18;
 
 export interface ReadOptions extends ShapeOptions {
-  onNotice?: OnNotice;
   /** For a pipe that has been read: a file that holds its bytes. */
   copy?: string;
-  /** Where the Hub's variables and the proxies are read. The default is the process's environment. */
-  env?: Readonly<Record<string, string | undefined>>;
 }
 
 export interface RowEntry {

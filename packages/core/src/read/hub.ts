@@ -2,18 +2,17 @@ import { readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { datasetInfo, listFiles } from "@huggingface/hub";
 import { AgarError } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import type { Tree } from "../hub/cache.js";
 import { type RemoteFile, Repository } from "../hub/repository.js";
 import { chooseDataFiles, splitOf } from "./data-files.js";
-import type { ReadOptions } from "./entry.js";
 
 const ADDRESS = /^hf:\/\/datasets\/(\w[\w.-]*\/\w[\w.-]*)(?:@(refs\/(?:convert|pr)\/[^/]+|[^/]+))?(?:\/(.*?))?\/?$/;
 
 const SHARD = /-\d+-of-(\d+)(?=\D[^/]*$)/;
 
 /** Fetches one split of a Hub dataset into the cache, and returns its local files. */
-export async function downloadDataset(source: string, options: ReadOptions): Promise<string[]> {
+export async function downloadDataset(source: string): Promise<string[]> {
   const [, name, revision = "main", path = ""] = ADDRESS.exec(source) ?? [];
   if (!name) {
     throw new AgarError("unreadable-file", {
@@ -23,18 +22,19 @@ export async function downloadDataset(source: string, options: ReadOptions): Pro
     });
   }
   const wanted = decodeURIComponent(revision);
-  const repository = new Repository({ type: "dataset", name }, wanted, options);
+  const repository = new Repository({ type: "dataset", name }, wanted);
   try {
     await repository.open(async (signal) => {
       const access = repository.client.access(signal);
       return (await datasetInfo({ name, revision: wanted, additionalFields: ["sha"], ...access })).sha;
     });
     const listed = await listing(repository);
-    const files = chooseSplit(source, path, listed ?? cachedFiles(repository), options.onNotice);
+    const files = chooseSplit(source, path, listed ?? cachedFiles(repository));
     if (!listed && files[0]?.name !== path) {
       assertAllShards(repository, files);
-      const message = `${source}: the cache has no list of its files, so these were taken for all of it: ${files.map(({ name }) => name).join(", ")}`;
-      options.onNotice?.({ type: "warning", message });
+      warn(
+        `${source}: the cache has no list of its files, so these were taken for all of it: ${files.map(({ name }) => name).join(", ")}`,
+      );
     }
     await repository.fetch(files);
     return files.map((file) => repository.local(file.name));
@@ -80,18 +80,13 @@ function assertAllShards(repository: Repository, files: readonly RemoteFile[]): 
 }
 
 /** Repositories often hold the same rows as several splits, configurations or formats, so only one is ever read. */
-function chooseSplit(
-  source: string,
-  wanted: string,
-  listed: RemoteFile[],
-  onNotice: OnNotice | undefined,
-): RemoteFile[] {
+function chooseSplit(source: string, wanted: string, listed: RemoteFile[]): RemoteFile[] {
   const exact = listed.find(({ name }) => name === wanted);
   if (exact) return [exact];
   const inside = listed
     .map(({ name }) => name)
     .filter((path) => !wanted || path.startsWith(`${wanted}/`) || splitOf(path) === wanted);
-  const paths = chooseDataFiles(source, inside, onNotice);
+  const paths = chooseDataFiles(source, inside);
   const splits = [...new Set(paths.map(splitOf))];
   if (splits.length > 1) {
     const root = wanted ? source.slice(0, source.lastIndexOf(`/${wanted}`)) : source.replace(/\/$/, "");

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { warn } from "../base/job.js";
 import type { Row } from "../record/record.js";
 import { isTextKey, toRecord } from "../record/shapes.js";
 import { isRow, keyIn } from "../record/values.js";
@@ -76,7 +77,7 @@ function unwrap(file: string, piece: Piece, options: ReadOptions): RowBatch {
   const others = [...new Set([...ofRows, ...ofTexts])].filter((key) => !keys.includes(key));
   if (keys.length + others.length > 1) {
     const leftOut = others.length > 0 ? `; left out: ${others.join(", ")}` : "";
-    options.onNotice?.({ type: "warning", message: `${file} has several lists. Read: ${keys.join(", ")}${leftOut}.` });
+    warn(`${file} has several lists. Read: ${keys.join(", ")}${leftOut}.`);
   }
   return keys.flatMap(itemsOf);
 }

@@ -3,12 +3,11 @@ import { readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { AgarError, messageOf } from "../base/errors.js";
 import { chooseDataFiles } from "./data-files.js";
-import type { ReadOptions } from "./entry.js";
 
 /** The local files behind a file, a folder, a run or `hf://datasets/OWNER/NAME[@REVISION][/PATH]`. `-` is stdin. */
-export async function locateFiles(source: string, options: ReadOptions = {}): Promise<string[]> {
+export async function locateFiles(source: string): Promise<string[]> {
   if (source === "-") return [source];
-  if (source.startsWith("hf://")) return (await import("./hub.js")).downloadDataset(source, options);
+  if (source.startsWith("hf://")) return (await import("./hub.js")).downloadDataset(source);
   try {
     if (!(await stat(source)).isDirectory()) return [source];
     // A run's other files are its drafts and rejects. One that was passed on may have lost its journal.
@@ -20,7 +19,7 @@ export async function locateFiles(source: string, options: ReadOptions = {}): Pr
       const fix = `Name one run, such as ${dirname(join(source, journal))}.`;
       throw new AgarError("folder-of-runs", { at: source, problem: "This folder holds runs, and is not one.", fix });
     }
-    return chooseDataFiles(source, paths, options.onNotice).map((path) => join(source, path));
+    return chooseDataFiles(source, paths).map((path) => join(source, path));
   } catch (error) {
     if (error instanceof AgarError) throw error;
     throw new AgarError("unreadable-file", {

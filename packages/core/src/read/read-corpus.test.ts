@@ -6,11 +6,12 @@ import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { startHub } from "../../../simulator/src/hub.js";
+import { inJob } from "../base/job.js";
+import { readCorpus, readPrompts } from "../standalone.js";
 import { MAX_ROW_BYTES } from "./entry.js";
 import { JsonSplitter } from "./json-splitter.js";
 import { parseJsonLine, readLines } from "./lines.js";
 import { locateFiles } from "./locate.js";
-import { readCorpus, readPrompts } from "./read-corpus.js";
 
 const root = mkdtempSync(join(tmpdir(), "agar-read-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -151,7 +152,8 @@ describe("bad input", () => {
 });
 
 describe("sources", () => {
-  const names = async (source, options?) => (await locateFiles(source, options)).map((path) => basename(path));
+  const names = async (source, options?) =>
+    (await inJob(options ?? {}, () => locateFiles(source))).map((path) => basename(path));
 
   it("reads a folder's data once, in order", async () => {
     const onNotice = vi.fn();

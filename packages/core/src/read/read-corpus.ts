@@ -1,5 +1,5 @@
 import { AgarError, type Problem } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import { isInspectSample } from "../record/dialects/inspect.js";
 import { OTHER_KEYS } from "../record/labels.js";
 import { isTextKey, promptOf, toRecord } from "../record/shapes.js";
@@ -28,7 +28,7 @@ export interface Prompt {
 
 /** Streams rows as they stand, in batches of about 256 KB. A broken row is an entry with `error`, and reading goes on. */
 export async function* readRows(source: string, options: ReadOptions = {}): AsyncIterable<RowBatch> {
-  for (const file of await locateFiles(source, options)) {
+  for (const file of await locateFiles(source)) {
     for await (const batch of readFileRows(file, options)) if (batch.length > 0) yield batch;
   }
 }
@@ -61,10 +61,10 @@ function* asides({ row, record: { labels } }: RecordEntry): Iterable<[key: strin
   }
 }
 
-function warnOfAsides(sample: Entry[], named: Set<string>, onNotice: OnNotice | undefined): void {
+function warnOfAsides(sample: Entry[], named: Set<string>): void {
   for (const entry of sample) {
     for (const [key, message] of "error" in entry ? [] : asides(entry)) {
-      if (!named.has(key)) onNotice?.({ type: "warning", message: `${entry.file}:${entry.line}: ${message}` });
+      if (!named.has(key)) warn(`${entry.file}:${entry.line}: ${message}`);
       named.add(key);
     }
   }
@@ -75,7 +75,7 @@ export async function* readCorpus(source: string, options: ReadOptions = {}): As
   const named = new Set<string>();
   for await (const batch of readRows(source, options)) {
     const entries = batch.map((entry) => withRecord(entry, options));
-    if (options.field === undefined) warnOfAsides(entries.slice(0, 20), named, options.onNotice);
+    if (options.field === undefined) warnOfAsides(entries.slice(0, 20), named);
     yield entries;
   }
 }
@@ -118,10 +118,7 @@ export async function readPrompts(source: string, options: ReadOptions = {}): Pr
     });
   }
   if (blank.length > 0) {
-    options.onNotice?.({
-      type: "warning",
-      message: `Rows with no prompt, left out: ${blank.length}, from ${blank[0]}.`,
-    });
+    warn(`Rows with no prompt, left out: ${blank.length}, from ${blank[0]}.`);
   }
   return prompts;
 }

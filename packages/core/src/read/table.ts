@@ -1,6 +1,7 @@
 import { type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { AgarError, type Problem } from "../base/errors.js";
+import { warn } from "../base/job.js";
 import { isTextKey } from "../record/shapes.js";
 import { plainKey, unpacked } from "../record/values.js";
 import { broken, MAX_ROW_BYTES, NOT_UTF8, type ReadOptions, type RowBatch, TOO_LARGE } from "./entry.js";
@@ -69,7 +70,7 @@ export async function* readTable(
   file: string,
   chunks: AsyncIterable<Buffer>,
   head: string,
-  { field, onNotice }: ReadOptions,
+  { field }: ReadOptions,
 ): AsyncIterable<RowBatch> {
   const wanted = field && [plainKey(field), plainKey(field.split(/[.[]/)[0] as string)];
   const holdsText = (name: string): boolean => (wanted ? wanted.includes(plainKey(name)) : isTextKey(name));
@@ -133,8 +134,7 @@ export async function* readTable(
   }
   failure ??= await new Promise((resolve) => parser.end((error?: Error) => resolve(error)));
   if (textless.length > 0) {
-    const message = `Rows with no text, such as totals, left out: ${textless.length}, from ${file}:${textless[0]}.`;
-    onNotice?.({ type: "warning", message });
+    warn(`Rows with no text, such as totals, left out: ${textless.length}, from ${file}:${textless[0]}.`);
   }
   if (failure instanceof AgarError) throw failure;
   if (failure) {

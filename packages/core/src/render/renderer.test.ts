@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { Tokenizer } from "tokenizers";
 import { afterAll, describe, expect, it } from "vitest";
+import { inJob } from "../base/job.js";
 import { toRecord } from "../record/shapes.js";
 import { Renderer } from "./renderer.js";
 import { tokenStatistics } from "./statistics.js";
@@ -196,9 +197,11 @@ describe("rendering", () => {
     ["plain", 0],
   ])("says once when the template adds a system prompt (%s)", async (name, count) => {
     const notices = [];
-    const renderer = await load(TEMPLATES[name], { onNotice: (notice) => notices.push(notice.message) });
-    renderer.render(toRecord({ messages: [user("a"), reply("b")] }));
-    renderer.render(toRecord({ messages: [user("a"), reply("b"), user("c"), reply("d")] }));
+    const renderer = await load(TEMPLATES[name]);
+    inJob({ onNotice: (notice) => notices.push(notice.message) }, () => {
+      renderer.render(toRecord({ messages: [user("a"), reply("b")] }));
+      renderer.render(toRecord({ messages: [user("a"), reply("b"), user("c"), reply("d")] }));
+    });
     expect(notices).toEqual(Array(count).fill(expect.stringContaining("You are a tide clock.")));
   });
 

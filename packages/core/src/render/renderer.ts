@@ -1,8 +1,8 @@
 import { AgarError } from "../base/errors.js";
 import { sha256, shortHash } from "../base/hash.js";
+import { warn } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { readText } from "../base/yaml-file.js";
-import type { HubOptions } from "../hub/repository.js";
 import type { Message, Row } from "../record/record.js";
 import { ANOTHER_TEMPLATE, type Chat, ChatTemplate } from "./chat-template.js";
 import { bodyOf, endOfText } from "./document.js";
@@ -17,7 +17,7 @@ import { anyOf } from "./word-encoder.js";
 
 export const REASONING_MODES = ["keep", "inline", "drop"] as const;
 
-export interface RenderOptions extends HubOptions {
+export interface RenderOptions {
   /** A Hugging Face model id, or a folder with `tokenizer.json`. */
   tokenizer?: string;
   /** A Jinja file to use in place of the tokenizer's own template. */
@@ -62,10 +62,9 @@ export class Renderer {
   readonly #encoder: Encoder;
   readonly #controlTokens: RegExp;
   readonly #layouts = new Map<string, Layout | Unfit>();
-  readonly #warned = new Set<string>();
 
   static async load(options: RenderOptions & { tokenizer: string }): Promise<Renderer> {
-    const files = await readTokenizerFiles(options.tokenizer, options);
+    const files = await readTokenizerFiles(options.tokenizer);
     if (options.chatTemplate) files.template = { source: readText(options.chatTemplate), at: options.chatTemplate };
     return new Renderer(options, files);
   }
@@ -190,25 +189,16 @@ export class Renderer {
     const opening = text.slice(0, markers[0]?.start).replace(this.#controlTokens, " ");
     const added = opening.replace(/^\s*system\b|\buser\s*$/gi, "").trim();
     if (!tools?.length && added.split(/\s+/).length >= 3) {
-      this.#warn(`The chat template adds a system prompt of its own: ${JSON.stringify(added)}`);
+      warn(`The chat template adds a system prompt of its own: ${JSON.stringify(added)}`);
     }
     if (messages.some(({ role, name }) => name && role !== "tool" && !text.includes(name))) {
-      this.#warn("The chat template does not write a speaker's name, so the model will not see it.");
+      warn("The chat template does not write a speaker's name, so the model will not see it.");
     }
     if (dropsContextReasoning) {
-      this.#warn(
-        "The chat template leaves out the reasoning of earlier replies that carry no loss, as it does in use.",
-      );
+      warn("The chat template leaves out the reasoning of earlier replies that carry no loss, as it does in use.");
     }
     if (bareTurns > 0) {
-      this.#warn(
-        "In chats that reason elsewhere, a turn that the template writes with no think block carries no loss.",
-      );
+      warn("In chats that reason elsewhere, a turn that the template writes with no think block carries no loss.");
     }
-  }
-
-  #warn(message: string): void {
-    if (!this.#warned.has(message)) this.#options.onNotice?.({ type: "warning", message });
-    this.#warned.add(message);
   }
 }

@@ -1,6 +1,5 @@
 import { AgarError, messageOf, type Problem } from "../base/errors.js";
 import { modelFiles, readJson, textOf } from "../hub/model-files.js";
-import type { HubOptions } from "../hub/repository.js";
 
 export interface PreTokenizer {
   type: string;
@@ -63,9 +62,9 @@ export function invalidTokenizer(name: string, problem: string, fix?: string): A
   });
 }
 
-async function read(name: string, options: HubOptions): Promise<TokenizerFiles> {
+async function read(name: string): Promise<TokenizerFiles> {
   // A trainer asks the Hub for the newest template, so an export must too.
-  const files = await modelFiles(name, { ...options, needs: ["tokenizer.json"], latest: true });
+  const files = await modelFiles(name, { needs: ["tokenizer.json"], latest: true });
   const [source = "{}", config = {}, jinja] = await Promise.all([
     textOf(files, "tokenizer.json"),
     readJson<TokenizerConfig>(files, "tokenizer_config.json"),
@@ -92,8 +91,8 @@ async function read(name: string, options: HubOptions): Promise<TokenizerFiles> 
   };
 }
 
-export function readTokenizerFiles(name: string, options: HubOptions = {}): Promise<TokenizerFiles> {
-  return read(name, options).catch((error) => {
+export function readTokenizerFiles(name: string): Promise<TokenizerFiles> {
+  return read(name).catch((error) => {
     if (!(error instanceof AgarError)) throw invalidTokenizer(name, messageOf(error));
     // These errors are worded for a local model, and would name the wrong flag.
     const [{ problem, fix }] = error.problems as [Problem];

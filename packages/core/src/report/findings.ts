@@ -13,7 +13,7 @@ export type RuleOptions = Pick<
   CheckOptions,
   "flavor" | "presets" | "set" | "bans" | "against" | "only" | "threshold" | "embedder" | "evalField"
 > &
-  Pick<CheckOptions, "field" | "env" | "trust" | "onNotice" | "maxCost">;
+  Pick<CheckOptions, "field" | "trust" | "maxCost">;
 
 export interface Findings extends UnjudgedCheck {
   of(row: RecordEntry): Finding[];

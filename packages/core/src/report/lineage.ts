@@ -4,8 +4,8 @@ import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { readRows } from "../read/read-corpus.js";
+import type { SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
-import type { SnapshotLine } from "../store/run-folder.js";
 import type { Step } from "./page/data.js";
 import type { PackedRow } from "./rows.js";
 

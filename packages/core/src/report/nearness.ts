@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { sum } from "../base/apportion.js";
 import { count, plural } from "../base/format.js";
+import { warn } from "../base/job.js";
 import { tune } from "../check/choose-rules.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { needsTrust } from "../flavor/consent.js";
@@ -15,7 +16,8 @@ import { type EvalIndex, type NearestItem, openEvalIndex } from "../lint/similar
 import type { RecordEntry } from "../read/read-corpus.js";
 import { inScope } from "../record/selector.js";
 import { loadRunFlavor } from "../run/frozen.js";
-import { isRunFolder, type RejectedLine } from "../store/run-folder.js";
+import type { RejectedLine } from "../store/lines.js";
+import { isRunFolder } from "../store/run-folder.js";
 import type { RuleOptions } from "./findings.js";
 import type { Block, Pair } from "./page/data.js";
 
@@ -115,8 +117,7 @@ async function trustedFlavor(run: string, options: RuleOptions): Promise<Flavor 
     return await loadRunFlavor(run, options);
   } catch (error) {
     if (!needsTrust(error)) throw error;
-    const message = `The report leaves out how near the rows are to the run's own eval sets. ${error.message}`;
-    options.onNotice?.({ type: "warning", message });
+    warn(`The report leaves out how near the rows are to the run's own eval sets. ${error.message}`);
     return undefined;
   }
 }

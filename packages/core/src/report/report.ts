@@ -1,12 +1,13 @@
 import { basename, resolve } from "node:path";
 import { type Audit, type AuditOptions, Auditor } from "../audit/audit.js";
-import { AgarError, Stop } from "../base/errors.js";
+import { AgarError } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
+import { assertNotInterrupted, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { CorpusCalls } from "../check/corpus-calls.js";
 import { assertSafeOutputs, Output } from "../check/outputs.js";
 import type { Spender } from "../embed/spender.js";
-import { measureTokens } from "../export/inspect.js";
+import { tokensOf } from "../export/inspect.js";
 import type { RenderOptions } from "../render/renderer.js";
 import { readCurrent } from "../run/current-rows.js";
 import { evalSection, isEvalResult } from "./evals.js";
@@ -20,13 +21,12 @@ import { type PackedRow, ReaderRows } from "./rows.js";
 
 export interface ReportOptions
   extends AuditOptions,
-    Omit<RuleOptions, "env">,
+    RuleOptions,
     Pick<RenderOptions, "tokenizer" | "chatTemplate" | "reasoning"> {
   /** The HTML file. */
   out: string;
   /** Folders that `agar eval` wrote, or their JSON files. */
   evals?: readonly string[];
-  signal?: AbortSignal;
 }
 
 export interface ReportResult {
@@ -46,18 +46,16 @@ async function survey(corpus: string, options: ReportOptions, spender: Spender):
   const rendering = options.tokenizer ?? options.chatTemplate ?? options.reasoning;
   if (rendering !== undefined) assertRereadable(corpus);
   const tokens =
-    rendering === undefined ? undefined : await measureTokens(corpus, { ...options, partial: true, skipUnfit: true });
+    rendering === undefined ? undefined : await tokensOf(corpus, { ...options, partial: true, skipUnfit: true });
   const findings = await findingsIn(corpus, options);
   const nearness = await openNearness(corpus, { ...options, spender });
   const rows = new ReaderRows();
-  // An earlier pass has given the reader's warnings.
-  const onNotice = findings || tokens ? undefined : options.onNotice;
-  for await (const batch of readCurrent(corpus, { ...options, onNotice })) {
+  for await (const batch of readCurrent(corpus, options)) {
     await auditor.add(batch);
     const entries = batch.filter((entry) => "record" in entry);
     for (const entry of entries) rows.add(entry, findings?.of(entry));
     for (const one of nearness) await one.add(entries);
-    if (options.signal?.aborted) throw new Stop("interrupted", { problem: "Interrupted." });
+    assertNotInterrupted();
   }
   const { manifest } = auditor;
   if (manifest) {
@@ -117,20 +115,22 @@ async function writeReport(
 }
 
 /** Writes one offline HTML file about a run, any corpus, or the results of an eval. It calls no judge. */
-export async function report(corpus: string, options: ReportOptions): Promise<ReportResult> {
-  const { out, evals = [], bans = [], against = [] } = options;
-  if (!/\.html?$/i.test(out))
-    throw new AgarError("bad-output", { at: `--out ${out}`, problem: "A report is HTML.", fix: "End it in .html." });
-  // A report may lie beside the files that it describes, but not replace one.
-  const inputs = [corpus, ...bans, ...against].filter((path) => /\.html?$/i.test(path));
-  assertSafeOutputs({ "--out": out }, inputs);
-  const sections = evals.map(evalSection);
-  const output = await Output.open(out);
-  try {
-    const result = await writeReport(output, corpus, sections, options);
-    await output.finish();
-    return { out, ...result };
-  } finally {
-    await output.discard();
-  }
+export function report(corpus: string, options: ReportOptions): Promise<ReportResult> {
+  return inJob(options, async () => {
+    const { out, evals = [], bans = [], against = [] } = options;
+    if (!/\.html?$/i.test(out))
+      throw new AgarError("bad-output", { at: `--out ${out}`, problem: "A report is HTML.", fix: "End it in .html." });
+    // A report may lie beside the files that it describes, but not replace one.
+    const inputs = [corpus, ...bans, ...against].filter((path) => /\.html?$/i.test(path));
+    assertSafeOutputs({ "--out": out }, inputs);
+    const sections = evals.map(evalSection);
+    const output = await Output.open(out);
+    try {
+      const result = await writeReport(output, corpus, sections, options);
+      await output.finish();
+      return { out, ...result };
+    } finally {
+      await output.discard();
+    }
+  });
 }

@@ -8,7 +8,8 @@ import { type RecordEntry, readRows } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { CorpusRecord, Field, Labels } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
-import { type RejectedLine, RUN_FILES } from "../store/run-folder.js";
+import type { RejectedLine } from "../store/lines.js";
+import { RUN_FILES } from "../store/run-folder.js";
 import type { ReaderField, ReaderRow, Status } from "./page/data.js";
 
 /** As JSON bytes, which take less room than objects and keep no batch of the corpus alive. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { warn } from "../base/job.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import { type Entry, type ReadOptions, readCorpus } from "../read/read-corpus.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
@@ -45,6 +46,6 @@ export async function* readAs(file: string, source: string, options?: ReadOption
 export async function* readCurrent(corpus: string, options: ReadOptions = {}): AsyncIterable<Entry[]> {
   if (!isRunFolder(corpus)) return yield* readCorpus(corpus, options);
   const { warnings } = await (await import("./status.js")).status(corpus);
-  for (const message of warnings) options.onNotice?.({ type: "warning", message });
+  for (const message of warnings) warn(message);
   yield* readAs(join(corpus, RUN_FILES.dataset), await currentFile(corpus), options);
 }

@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { inJob, warn } from "../base/job.js";
 import { increment } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
@@ -17,7 +18,6 @@ import type { Ledgers } from "./ledgers.js";
 import { buildManifest, RUNNING } from "./manifest.js";
 import type { JobOptions, ResumeOptions, RunOptions, TopupOptions } from "./options.js";
 import { type PoolSupply, poolSupplies, shortageOf } from "./pool-supply.js";
-import { noticesOf } from "./prepare.js";
 import { revisePlan } from "./revise.js";
 import { status } from "./status.js";
 import { viewRun } from "./view.js";
@@ -43,10 +43,9 @@ async function preview(
   options: JobOptions,
   { pilot, usedPrompts = [] }: { pilot?: Manifest; usedPrompts?: Iterable<string> },
 ): Promise<Preview> {
-  const { batch, env, maxCost = flavor.config.max_cost } = options;
-  const pools = await poolSupplies(flavor, segments, usedPrompts, { env });
-  for (const message of pools.flatMap((pool) => shortageOf(pool) ?? []))
-    noticesOf(options)({ type: "warning", message });
+  const { batch, maxCost = flavor.config.max_cost } = options;
+  const pools = await poolSupplies(flavor, segments, usedPrompts);
+  for (const message of pools.flatMap((pool) => shortageOf(pool) ?? [])) warn(message);
   const { total, buckets, cells } = countPlan(segments);
   const axes: Preview["axes"] = {};
   for (const [axis, values] of Object.entries(cells)) {
@@ -68,10 +67,12 @@ async function preview(
 }
 
 /** With `reuse`, the estimate uses that run's measured tokens and yield. */
-export async function previewRun(source: string, options: RunOptions = {}): Promise<Preview> {
-  const flavor = await loadFlavor(source, options);
-  const pilot = options.reuse === undefined ? undefined : (await status(options.reuse)).manifest;
-  return preview(flavor, [firstSegment(flavor, options)], options, { pilot });
+export function previewRun(source: string, options: RunOptions = {}): Promise<Preview> {
+  return inJob(options, async () => {
+    const flavor = await loadFlavor(source, options);
+    const pilot = options.reuse === undefined ? undefined : (await status(options.reuse)).manifest;
+    return preview(flavor, [firstSegment(flavor, options)], options, { pilot });
+  });
 }
 
 /** A run is its own pilot, and goes on under its cap and in its last batch mode unless told otherwise. */
@@ -86,25 +87,31 @@ export function goingOn(
 }
 
 /** The run's empty slots and, with `to`, those that a top-up would add. */
-export async function previewResume(folder: string, options: ResumeOptions | TopupOptions = {}): Promise<Preview> {
-  const { ledgers } = await viewRun(folder);
-  const { state } = ledgers;
-  const flavor = await flavorInForce(folder, state.flavor, options);
-  const { segments } = revisePlan(flavor, state, options, "to" in options ? options : undefined);
-  const slots: PlanValues[] = [];
-  for (const { index, values } of slotsOf(segments, state.run.seed)) if (!state.rowOffsets[index]) slots.push(values);
-  const { pilot, ...terms } = goingOn(ledgers, options);
-  const drawn = flavor.stages.flatMap(({ kind, name }) => (kind === "pool" ? [...(state.drawn.get(name) ?? [])] : []));
-  // A candidate that was begun keeps its prompt.
-  const held = new Set([...state.progress.values()].flatMap(({ items }) => [...items.values()].map(({ id }) => id)));
-  const usedPrompts = [...drawn.filter((id) => !held.has(id)), ...state.importedPrompts];
-  return preview(flavor, [{ slots }], { ...options, ...terms }, { pilot, usedPrompts });
+export function previewResume(folder: string, options: ResumeOptions | TopupOptions = {}): Promise<Preview> {
+  return inJob(options, async () => {
+    const { ledgers } = await viewRun(folder);
+    const { state } = ledgers;
+    const flavor = await flavorInForce(folder, state.flavor, options);
+    const { segments } = revisePlan(flavor, state, options, "to" in options ? options : undefined);
+    const slots: PlanValues[] = [];
+    for (const { index, values } of slotsOf(segments, state.run.seed)) if (!state.rowOffsets[index]) slots.push(values);
+    const { pilot, ...terms } = goingOn(ledgers, options);
+    const drawn = flavor.stages.flatMap(({ kind, name }) =>
+      kind === "pool" ? [...(state.drawn.get(name) ?? [])] : [],
+    );
+    // A candidate that was begun keeps its prompt.
+    const held = new Set([...state.progress.values()].flatMap(({ items }) => [...items.values()].map(({ id }) => id)));
+    const usedPrompts = [...drawn.filter((id) => !held.has(id)), ...state.importedPrompts];
+    return preview(flavor, [{ slots }], { ...options, ...terms }, { pilot, usedPrompts });
+  });
 }
 
-export async function previewTopup(corpus: string, options: TopupOptions): Promise<Preview> {
-  if (isRunFolder(corpus)) return previewResume(corpus, options);
-  const flavor = await flavorForCorpus(corpus, options);
-  const usedPrompts: string[] = [];
-  const segments = await planImport(corpus, flavor, options, (prompt) => usedPrompts.push(prompt));
-  return preview(flavor, segments.slice(1), options, { usedPrompts });
+export function previewTopup(corpus: string, options: TopupOptions): Promise<Preview> {
+  return inJob(options, async () => {
+    if (isRunFolder(corpus)) return previewResume(corpus, options);
+    const flavor = await flavorForCorpus(corpus, options);
+    const usedPrompts: string[] = [];
+    const segments = await planImport(corpus, flavor, options, (prompt) => usedPrompts.push(prompt));
+    return preview(flavor, segments.slice(1), options, { usedPrompts });
+  });
 }

@@ -106,7 +106,7 @@ async function poolSizes({ stages }: Flavor): Promise<Map<Stage, number>> {
     stages.some((one) => one.kind === "fan-out" && gives.some((name) => one.fanOut.request.reads.includes(name)));
   for (const stage of stages) {
     if (stage.kind !== "pool" || !(stage.invent || isRead(stage))) continue;
-    sizes.set(stage, stage.files.some(isRemote) ? Infinity : (await readPool(stage, 0, {})).length);
+    sizes.set(stage, stage.files.some(isRemote) ? Infinity : (await readPool(stage, 0)).length);
   }
   return sizes;
 }

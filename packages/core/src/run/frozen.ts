@@ -10,24 +10,18 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import type { FlavorEvent } from "../store/events.js";
 import type { Manifest } from "../store/manifest.js";
 import { flavorFolder } from "../store/run-folder.js";
-import type { JobOptions, ResumeOptions } from "./options.js";
-import { noticesOf } from "./prepare.js";
+import type { ResumeOptions } from "./options.js";
 import { status } from "./status.js";
 
 type InForce = Pick<FlavorEvent, "folder" | "inputs"> & Pick<Manifest, "config">;
 
 /** Copies a flavor into the run as its next version. */
-export async function freezeVersion(
-  flavor: Flavor,
-  run: string,
-  version: number,
-  options: JobOptions,
-): Promise<FlavorEvent> {
+export async function freezeVersion(flavor: Flavor, run: string, version: number): Promise<FlavorEvent> {
   // A folder of that name may be the user's own copy, and the very one that is being frozen.
   let number = version;
   while (lstatSync(join(run, flavorFolder(number)), { throwIfNoEntry: false })) number++;
   const folder = flavorFolder(number);
-  const frozen = await freezeFlavor(flavor, join(run, folder), { env: options.env, onNotice: noticesOf(options) });
+  const frozen = await freezeFlavor(flavor, join(run, folder));
   flavor.consent.remember(flavor.config, flavor.moduleCode);
   const roles = Object.entries(flavor.config.models);
   const models = Object.fromEntries(roles.map(([role, given]) => [role, [given].flat().map(({ name }) => name)]));

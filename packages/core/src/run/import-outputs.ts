@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
+import { withoutWarnings } from "../base/job.js";
 import { parseJson, stringifyJson } from "../base/json.js";
 import { type Flavor, scopeOf } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
@@ -9,7 +10,7 @@ import { readBack, variablesOf } from "../flavor/read-back.js";
 import { PENDING } from "../flavor/tree.js";
 import type { PlanValues } from "../plan/plan.js";
 import { TemplateError } from "../prompt/template.js";
-import type { ReadOptions, RecordEntry } from "../read/entry.js";
+import type { RecordEntry } from "../read/entry.js";
 import { readRecords } from "../read/read-corpus.js";
 import { promptId } from "../record/prompt-id.js";
 import type { CorpusRecord, Row } from "../record/record.js";
@@ -72,7 +73,7 @@ export async function completeAddedRows(store: RunStore, flavor: Flavor): Promis
 export type OutputsOf = (entry: RecordEntry, id: string, values: PlanValues) => Record<string, string> | undefined;
 
 /** Finds, for each row of a corpus made elsewhere, its line in every output that has a record of its own. */
-export async function openOutputs(corpus: string, flavor: Flavor, { env }: ReadOptions): Promise<OutputsOf> {
+export async function openOutputs(corpus: string, flavor: Flavor): Promise<OutputsOf> {
   const { config } = flavor;
   const companions: Companion[] = [];
   for (const layout of flavor.layouts.slice(1)) {
@@ -80,7 +81,8 @@ export async function openOutputs(corpus: string, flavor: Flavor, { env }: ReadO
     const path = join(dirname(corpus), config.outputs[name]?.file as string);
     const lines: Companion["lines"] = new Map();
     if (statSync(path, { throwIfNoEntry: false })?.size) {
-      for await (const batch of readRecords(path, { env })) for (const one of batch) lines.set(keyOf(one.record), one);
+      for await (const batch of withoutWarnings(readRecords(path)))
+        for (const one of batch) lines.set(keyOf(one.record), one);
     }
     companions.push({ layout, name, path, lines });
   }

@@ -41,9 +41,9 @@ function valuesOf({ mix }: Flavor, { file, line, record: { labels } }: RecordEnt
 export async function* importedRows(
   corpus: string,
   flavor: Flavor,
-  options: ReadOptions,
+  options: ReadOptions = {},
 ): AsyncGenerator<(AcceptEvent & { labels: PlanValues })[]> {
-  const outputsOf = await openOutputs(corpus, flavor, options);
+  const outputsOf = await openOutputs(corpus, flavor);
   let slots = 0;
   for await (const batch of readRecords(corpus, options)) {
     yield batch.map((entry) => {

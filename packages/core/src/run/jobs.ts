@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
+import { inJob } from "../base/job.js";
 import { assertCapCanHold, capInForce, recordCap } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
@@ -19,7 +20,7 @@ import { importedRows, planImport } from "./import.js";
 import { assertRunFolder, type RunJournalEvent } from "./ledgers.js";
 import { assertFolderFree, createRun, defaultFolder, newRunId } from "./new-run.js";
 import type { FixOptions, ResumeOptions, RunOptions, RunResult, TopupOptions } from "./options.js";
-import { noticesOf, prepare } from "./prepare.js";
+import { prepare } from "./prepare.js";
 import { adoptReusedRun, adoptVerdicts, remarkOnReuse } from "./reused-run.js";
 import { revisePlan } from "./revise.js";
 import { RunStore } from "./run-store.js";
@@ -60,8 +61,8 @@ function start(
 ): Promise<RunResult> {
   return withCleanUp(async (later) => {
     if (options.out !== undefined) assertFolderFree(options.out);
-    if (options.reuse !== undefined) await remarkOnReuse(options.reuse, flavor.config.bans, noticesOf(options));
-    const prepared = await prepare(flavor, planned, options);
+    if (options.reuse !== undefined) await remarkOnReuse(options.reuse, flavor.config.bans);
+    const prepared = await prepare(flavor, planned);
     later(prepared.close);
     const batch = batchMode(prepared.cast, options.batch, undefined);
     const cap = capInForce({
@@ -76,12 +77,12 @@ function start(
       const reused = options.reuse === undefined ? undefined : await adoptReusedRun(options.reuse, folder);
       void journal.append({ type: "run", format: FORMAT_VERSION, id, seed: flavor.config.seed, ...reused, batch });
       if (cap) void journal.append(cap);
-      void journal.append(await freezeVersion(flavor, folder, 1, options));
+      void journal.append(await freezeVersion(flavor, folder, 1));
       for (const segment of planned) void journal.append({ type: "plan", segment });
       await addRows?.(journal, folder);
     });
     later(unlock);
-    const store = await RunStore.open(folder, noticesOf(options));
+    const store = await RunStore.open(folder);
     later(() => store.close());
     const added = countPlan(planned.slice(addRows ? 1 : 0)).buckets;
     return runSession(store, prepared, { command: addRows ? "topup" : "run", added, events: [] }, options);
@@ -92,7 +93,7 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
   return withCleanUp(async (later) => {
     assertRunFolder(folder);
     later(lockFolder(folder));
-    const store = await RunStore.open(folder, noticesOf(options));
+    const store = await RunStore.open(folder);
     later(() => store.close());
     const { state, journal, ledgers } = store;
     // Loading rules and pools takes seconds, and a kill meanwhile must not leave the old cap in force.
@@ -100,12 +101,12 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
     const flavor = await flavorInForce(folder, state.flavor, options, command !== "fix");
     const plan = revisePlan(flavor, state, options, target);
     const ids = options.drop === undefined ? [] : await idsToDrop(state, store.acceptedRows(), options.drop);
-    const prepared = await prepare(flavor, plan.segments, options);
+    const prepared = await prepare(flavor, plan.segments);
     later(prepared.close);
 
     const events: EngineEvent[] = [];
     if (changesFlavor(options)) {
-      const next = await freezeVersion(flavor, folder, state.flavor.version + 1, options);
+      const next = await freezeVersion(flavor, folder, state.flavor.version + 1);
       if (next.sha256 === state.flavor.sha256) await rm(join(folder, next.folder), { recursive: true });
       else events.push(next);
     }
@@ -116,38 +117,41 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
 }
 
 /** Generates a corpus from a shipped flavor's name, a folder or a YAML file. */
-export async function run(source: string, options: RunOptions = {}): Promise<RunResult> {
-  const flavor = await loadFlavor(source, options);
-  return start(flavor, [firstSegment(flavor, options)], options);
+export function run(source: string, options: RunOptions = {}): Promise<RunResult> {
+  return inJob(options, async () => {
+    const flavor = await loadFlavor(source, options);
+    return start(flavor, [firstSegment(flavor, options)], options);
+  });
 }
 
 export function resume(folder: string, options: ResumeOptions = {}): Promise<RunResult> {
-  return goOn(folder, "resume", options);
+  return inJob(options, () => goOn(folder, "resume", options));
 }
 
 /** Grows a run, or a corpus made elsewhere, until the whole, a bucket or a slice has `to` rows. */
-export async function topup(corpus: string, options: TopupOptions): Promise<RunResult> {
-  if (isRunFolder(corpus)) {
-    if (options.out === undefined) return goOn(corpus, "topup", options, options);
-    throw new AgarError("bad-option", {
-      at: "--out",
-      problem: "A run is topped up where it is.",
-      fix: "Leave --out out.",
-    });
-  }
-  const flavor = await flavorForCorpus(corpus, options);
-  const reading = { env: options.env, onNotice: noticesOf(options) };
-  const segments = await planImport(corpus, flavor, { ...options, ...reading });
-  return start(flavor, segments, options, async (journal, folder) => {
-    adoptVerdicts(corpus, folder);
-    for await (const batch of importedRows(corpus, flavor, { env: options.env })) {
-      for (const accept of batch) void journal.append(accept);
-      await journal.flush();
+export function topup(corpus: string, options: TopupOptions): Promise<RunResult> {
+  return inJob(options, async () => {
+    if (isRunFolder(corpus)) {
+      if (options.out === undefined) return goOn(corpus, "topup", options, options);
+      throw new AgarError("bad-option", {
+        at: "--out",
+        problem: "A run is topped up where it is.",
+        fix: "Leave --out out.",
+      });
     }
+    const flavor = await flavorForCorpus(corpus, options);
+    const segments = await planImport(corpus, flavor, options);
+    return start(flavor, segments, options, async (journal, folder) => {
+      adoptVerdicts(corpus, folder);
+      for await (const batch of importedRows(corpus, flavor)) {
+        for (const accept of batch) void journal.append(accept);
+        await journal.flush();
+      }
+    });
   });
 }
 
 /** Replaces a run's rows that fail its rules and the new ones, or that are listed in `drop`. The new rules then stay. */
 export function fix(folder: string, options: FixOptions = {}): Promise<RunResult> {
-  return goOn(folder, "fix", options);
+  return inJob(options, () => goOn(folder, "fix", options));
 }

@@ -1,4 +1,4 @@
-import type { Notice } from "../base/notice.js";
+import type { ContextOptions, Notice } from "../base/job.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { Target } from "../plan/grow.js";
 import type { BucketTally, Manifest, Spend, Tally } from "../store/manifest.js";
@@ -24,15 +24,13 @@ export type ProgressEvent =
   | { type: "rejected"; id: string; bucket: string; stage: string; rule: string };
 
 /** For every job that generates. */
-export interface JobOptions extends Overrides {
+export interface JobOptions extends Overrides, Omit<ContextOptions, "onNotice"> {
   /** Calls in flight, per model. */
   concurrency?: number;
   /** The run's lifetime cap in dollars. It stands until replaced; `Infinity` lifts it. */
   maxCost?: number;
   /** The providers' batch services, or request files for `vllm run-batch`. A resume goes on as the run last did. */
   batch?: boolean | "files";
-  /** Drains the calls in flight, and the job resolves as stopped. */
-  signal?: AbortSignal;
   onProgress?: (event: ProgressEvent) => void;
 }
 

@@ -7,7 +7,6 @@ import { costOf, createLinter, isPerField, type Linter } from "../lint/linter.js
 import type { Rule } from "../lint/rule.js";
 import type { PlanValues, Segment } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
-import type { ReadOptions } from "../read/entry.js";
 import type { CorpusRecord, FieldKind } from "../record/record.js";
 import { readPartial } from "../stage/partial-row.js";
 import { fileItem, type PoolPrompt, readPool } from "../stage/pool.js";
@@ -72,13 +71,12 @@ export async function poolSupplies(
   flavor: Flavor,
   segments: readonly Segment[],
   usedBefore: Iterable<string>,
-  options: ReadOptions,
 ): Promise<PoolSupply[]> {
   const used = new Set(usedBefore);
   const pools = new Map<PoolStage, { supply: PoolSupply; prompts: Iterator<PoolPrompt> }>();
   for (const stage of flavor.stages) {
     if (stage.kind !== "pool" || stage.invent || stage.files.some(isRemote)) continue;
-    const prompts = (await readPool(stage, flavor.config.seed, options)).filter(({ id }) => !used.has(id));
+    const prompts = (await readPool(stage, flavor.config.seed)).filter(({ id }) => !used.has(id));
     const supply = { stage: stage.name, prompts: prompts.length, rows: 0, rejected: {}, short: {} };
     pools.set(stage, { supply, prompts: prompts.values() });
   }

@@ -1,4 +1,3 @@
-import type { OnNotice } from "../base/notice.js";
 import type { Calls } from "../call/calls.js";
 import type { Spender } from "../embed/spender.js";
 import { type Cast, openCast, rolesOf } from "../flavor/cast.js";
@@ -13,7 +12,6 @@ import { slotsOf } from "../plan/slots.js";
 import { inScope } from "../record/selector.js";
 import { type Linters, prepareLinters } from "../stage/gate.js";
 import { type PoolPrompt, readPool } from "../stage/pool.js";
-import type { JobOptions } from "./options.js";
 
 /** Everything that can fail without a model call, done before the run folder is changed. */
 export interface Prepared {
@@ -28,10 +26,6 @@ export interface Prepared {
   close(): Promise<void>;
 }
 
-export function noticesOf({ onProgress }: JobOptions): OnNotice {
-  return onProgress ?? (() => {});
-}
-
 function countInScope(planned: readonly Segment[], seed: number, rule: Rule): number {
   let rows = 0;
   for (const { values } of slotsOf(planned, seed)) if (inScope(rule, values)) rows++;
@@ -39,10 +33,9 @@ function countInScope(planned: readonly Segment[], seed: number, rule: Rule): nu
   return rows || countPlan(planned).total;
 }
 
-export async function prepare(flavor: Flavor, planned: readonly Segment[], options: JobOptions): Promise<Prepared> {
-  const context = { env: options.env, onNotice: noticesOf(options) };
+export async function prepare(flavor: Flavor, planned: readonly Segment[]): Promise<Prepared> {
   assertOwnRulesGiven(flavor);
-  const cast = await openCast(flavor, rolesOf(flavor), context);
+  const cast = await openCast(flavor, rolesOf(flavor));
   let calls: Calls | undefined;
   const ask: AskRole = ({ role, values, ...call }) =>
     (calls as Calls).ask({ ...call, model: cast.forRole(role, values) });
@@ -60,9 +53,9 @@ export async function prepare(flavor: Flavor, planned: readonly Segment[], optio
   try {
     const pools = new Map<Stage, PoolPrompt[]>();
     for (const stage of flavor.stages) {
-      if (stage.kind === "pool") pools.set(stage, await readPool(stage, flavor.config.seed, context));
+      if (stage.kind === "pool") pools.set(stage, await readPool(stage, flavor.config.seed));
     }
-    const rules = await compileFlavorRules(flavor, { ...context, ask, spender, noVerdict: "reject" });
+    const rules = await compileFlavorRules(flavor, { ask, spender, noVerdict: "reject" });
     const linters = await prepareLinters(flavor, rules, async (rule) =>
       countInScope(planned, flavor.config.seed, rule),
     );

@@ -1,6 +1,6 @@
 import { constants, copyFileSync, existsSync, linkSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import type { RuleConfig } from "../lint/rule-config.js";
@@ -27,9 +27,8 @@ export async function adoptReusedRun(old: string, folder: string): Promise<Pick<
 }
 
 /** Says, before any call, what the old run cannot hand on to one with these added rules. */
-export async function remarkOnReuse(old: string, bans: readonly RuleConfig[], onNotice: OnNotice): Promise<void> {
+export async function remarkOnReuse(old: string, bans: readonly RuleConfig[]): Promise<void> {
   const { manifest, view } = await standingOf(old);
-  const warn = (message: string): void => onNotice({ type: "warning", message });
   if (view?.reconciled?.mended)
     warn(`The journal of ${old} is damaged, so the replies that it has lost will be bought.`);
   const given = new Set(bans.map(({ id }) => id));
@@ -54,11 +53,7 @@ export function releaseReusedRun(folder: string): void {
 }
 
 /** The journal to take replies from. Without the link, the old run is sought where it was, and beside this one. */
-export function findReusedJournal(
-  folder: string,
-  { reuse, reuseRelative = "" }: RunEvent,
-  onNotice: OnNotice,
-): string | undefined {
+export function findReusedJournal(folder: string, { reuse, reuseRelative = "" }: RunEvent): string | undefined {
   const linked = join(folder, RUN_FILES.reused);
   if (existsSync(linked)) return linked;
   if (!reuse) return undefined;
@@ -66,7 +61,8 @@ export function findReusedJournal(
   const journals = places.filter((place) => place !== resolve(folder)).map((place) => join(place, RUN_FILES.journal));
   const found = journals.find(existsSync);
   if (found) return found;
-  const message = `The run that this one reuses is no longer at ${reuse}, so replies not yet taken from it will be bought. To use it, stop now and put it beside this run, as ${places[2]}.`;
-  onNotice({ type: "warning", message });
+  warn(
+    `The run that this one reuses is no longer at ${reuse}, so replies not yet taken from it will be bought. To use it, stop now and put it beside this run, as ${places[2]}.`,
+  );
   return undefined;
 }

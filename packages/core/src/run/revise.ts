@@ -1,4 +1,5 @@
 import { AgarError, type Problem } from "../base/errors.js";
+import { warn } from "../base/job.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { compileMix } from "../flavor/mix.js";
 import type { FlavorConfig } from "../flavor/schema.js";
@@ -11,7 +12,6 @@ import type { EngineEvent } from "../store/events.js";
 import type { RunState } from "../store/run-state.js";
 import { changesFlavor } from "./frozen.js";
 import type { ResumeOptions } from "./options.js";
-import { noticesOf } from "./prepare.js";
 
 /** What a command makes of a run's plan. */
 export interface Revision {
@@ -131,7 +131,6 @@ export function revisePlan(flavor: Flavor, state: RunState, options: ResumeOptio
   const excess = dealt?.excess.filter(({ axis }) => axis === undefined || axis in config.axes) ?? [];
   if (excess.length > 0 && !isSlice) throw sharesUnmet(excess, countPlan(segments).total);
   assertFits(flavor, state, segments);
-  const warn = (message: string): void => noticesOf(options)({ type: "warning", message });
   if (excess.length > 0) {
     const names = [...new Set(excess.map((one) => describe(one, 0).at))].join(", ");
     warn(

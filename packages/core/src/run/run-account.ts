@@ -1,4 +1,3 @@
-import type { OnNotice } from "../base/notice.js";
 import type { Account } from "../call/standalone.js";
 import { lockFolder } from "../store/lock.js";
 import { RUN_FILES } from "../store/run-folder.js";
@@ -6,10 +5,10 @@ import { RunStore } from "./run-store.js";
 import { status } from "./status.js";
 
 /** Lets a job that only reads a run pay from the run's journal. The rows and the status stay as they are. */
-export async function openRunAccount(folder: string, onNotice?: OnNotice): Promise<Account> {
+export async function openRunAccount(folder: string): Promise<Account> {
   const { manifest } = await status(folder);
   const unlock = lockFolder(folder);
-  const store = await RunStore.open(folder, onNotice).catch((error) => {
+  const store = await RunStore.open(folder).catch((error) => {
     unlock();
     throw error;
   });

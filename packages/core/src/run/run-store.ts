@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { Stop } from "../base/errors.js";
-import type { OnNotice } from "../base/notice.js";
+import { warn } from "../base/job.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import { type Checkpoint, CheckpointFile } from "../store/checkpoint.js";
 import type { AcceptEvent } from "../store/events.js";
@@ -50,7 +50,7 @@ export class RunStore implements Folded {
   /** The dataset's hash when its edits were taken in, or when it was last written. */
   private datasetSeen: string | undefined;
   private rowsShown = 0;
-  private onNotice: OnNotice | undefined;
+  private warnsOfCopies = true;
 
   private constructor(readonly folder: string) {
     this.ledgers = new Ledgers(folder);
@@ -60,7 +60,7 @@ export class RunStore implements Folded {
   }
 
   /** Mends the journal if it needs it, and journals the user's edits. */
-  static async open(folder: string, onNotice?: OnNotice): Promise<RunStore> {
+  static async open(folder: string): Promise<RunStore> {
     const reconciled = await reconcile(folder, {
       fold: () => new RunStore(folder).fold(),
       mendAt: () => draftOf(join(folder, "mended")),
@@ -71,7 +71,7 @@ export class RunStore implements Folded {
     });
     const store = reconciled.folded;
     try {
-      await store.takeIn(reconciled, onNotice);
+      await store.takeIn(reconciled);
       return store;
     } catch (error) {
       await store.close();
@@ -176,7 +176,7 @@ export class RunStore implements Folded {
     }
   }
 
-  private async takeIn(reconciled: Reconciled<RunStore>, onNotice: OnNotice | undefined): Promise<void> {
+  private async takeIn(reconciled: Reconciled<RunStore>): Promise<void> {
     const { folder, journal } = this;
     const { witnesses, mended, edits } = reconciled;
     this.hashes = hashesLeft(witnesses);
@@ -188,11 +188,11 @@ export class RunStore implements Folded {
     const copy = edits.touched ? keepCopy(join(folder, RUN_FILES.dataset)) : undefined;
     const messages = disagreements(this.ledgers, reconciled, copy);
     if (mended) messages[0] += ` What was there is kept in ${join(folder, RUN_FILES.revisions)}.`;
-    for (const message of messages) onNotice?.({ type: "warning", message });
+    for (const message of messages) warn(message);
     // The first notice covers the copies that mending makes.
-    this.onNotice = mended ? undefined : onNotice;
+    this.warnsOfCopies = !mended;
     this.snapshots.publish();
-    this.onNotice = onNotice;
+    this.warnsOfCopies = true;
     const manifest = join(folder, RUN_FILES.manifest);
     const isOurs = witnesses.manifest && [undefined, hashOf(manifest)].includes(this.hashes[RUN_FILES.manifest]);
     if (!mended && !isOurs && existsSync(manifest)) this.keep(manifest);
@@ -268,10 +268,7 @@ export class RunStore implements Folded {
 
   private keep(path: string): void {
     const copy = keepCopy(path);
-    this.onNotice?.({
-      type: "warning",
-      message: `${path} is not as Agar wrote it, and is written afresh. That version is ${copy}.`,
-    });
+    if (this.warnsOfCopies) warn(`${path} is not as Agar wrote it, and is written afresh. That version is ${copy}.`);
   }
 
   private *acceptedLines(): Generator<string> {

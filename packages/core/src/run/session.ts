@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Stop } from "../base/errors.js";
+import { warn } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { type Calls, openCalls } from "../call/calls.js";
 import { linterOf } from "../lint/linter.js";
@@ -20,7 +21,7 @@ import { readLedgers } from "./ledgers.js";
 import { buildManifest, RUNNING } from "./manifest.js";
 import type { JobOptions, RunResult } from "./options.js";
 import { Patience } from "./patience.js";
-import { noticesOf, type Prepared } from "./prepare.js";
+import type { Prepared } from "./prepare.js";
 import { progressReader } from "./progress.js";
 import { reviewAcceptedRows } from "./relint.js";
 import { findReusedJournal, releaseReusedRun } from "./reused-run.js";
@@ -98,9 +99,8 @@ export async function runSession(
 ): Promise<RunResult> {
   const { folder, state, journal, ledgers } = store;
   const { flavor, cast, linters, pools } = prepared;
-  const onNotice = noticesOf(options);
   const batch = batchMode(cast, options.batch, lastBatchMode(state));
-  const reuse = findReusedJournal(folder, state.run, onNotice);
+  const reuse = findReusedJournal(folder, state.run);
   const draws = await reusedDraws(reuse);
   const calls = await openCalls({
     journal,
@@ -111,8 +111,6 @@ export async function runSession(
     defaultMaxCostUsd: flavor.config.max_cost,
     batch: batchOptions(cast, folder, batch, ledgers.calls),
     reuse,
-    signal: options.signal,
-    onNotice,
   });
 
   const patience = new Patience(state, flavor.mix);
@@ -135,7 +133,7 @@ export async function runSession(
     const stageRules = stageRulesOnRows(
       flavor,
       linters.stages.map(({ rules }) => rules),
-      { journal: join(folder, RUN_FILES.journal), onLost: (_, message) => onNotice({ type: "warning", message }) },
+      { journal: join(folder, RUN_FILES.journal), onLost: (_, message) => warn(message) },
     );
     await completeAddedRows(store, flavor);
     await reviewAcceptedRows(store, linterOf([...linters.row.rules, ...stageRules]), calls);

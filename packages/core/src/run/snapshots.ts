@@ -3,7 +3,8 @@ import { entryOf } from "../base/tally.js";
 import type { ReplyEvent } from "../call/events.js";
 import type { DrawEvent, ValueEvent } from "../store/events.js";
 import { LineFile } from "../store/line-file.js";
-import { type RejectedLine, RUN_FILES, type SnapshotLine } from "../store/run-folder.js";
+import type { RejectedLine, SnapshotLine } from "../store/lines.js";
+import { RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
 import type { RunJournalEvent } from "./ledgers.js";
 

@@ -3,7 +3,6 @@ import { type Deferred, deferred } from "../base/deferred.js";
 import { shortHash } from "../base/hash.js";
 import { entryOf } from "../base/tally.js";
 import type { PoolStage } from "../flavor/stages.js";
-import type { ReadOptions } from "../read/entry.js";
 import { readPrompts } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
@@ -21,10 +20,10 @@ export interface PoolPrompt {
 }
 
 /** Without repeats, in an order that the seed fixes and the order of files does not. */
-export async function readPool({ files, field }: PoolStage, seed: number, options: ReadOptions): Promise<PoolPrompt[]> {
+export async function readPool({ files, field }: PoolStage, seed: number): Promise<PoolPrompt[]> {
   const prompts = new Map<string, PoolPrompt & { rank: string }>();
   for (const file of files) {
-    for (const { text } of await readPrompts(file, { ...options, field })) {
+    for (const { text } of await readPrompts(file, { field })) {
       const id = promptId(text);
       entryOf(prompts, id, () => ({ id, text: text.trim(), rank: shortHash(`${seed} ${id}`) }));
     }

@@ -1,8 +1,8 @@
 import type { Segment } from "../plan/plan.js";
 import type { Finding } from "../record/finding.js";
 import type { Row } from "../record/record.js";
+import type { RejectedLine, SnapshotLine } from "./lines.js";
 import type { HistoryEntry } from "./manifest.js";
-import type { RejectedLine, SnapshotLine } from "./run-folder.js";
 
 // These events are a run folder's format: add optional fields or new types, and change nothing.
 

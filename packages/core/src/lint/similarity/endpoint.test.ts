@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { inJob } from "../../base/job.js";
 import { CorpusCalls } from "../../check/corpus-calls.js";
 import { openEvalIndex } from "./eval-index.js";
 
@@ -28,11 +29,11 @@ async function serve(answer, status = 200) {
   await once(server, "listening");
   onTestFinished(() => void server.close());
   const env = { VLLM_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`, VLLM_API_KEY: KEY };
-  const spender = new CorpusCalls(folder, { env });
+  const spender = new CorpusCalls(folder, {});
   onTestFinished(() => spender.close());
   const open = (item) => {
     writeFileSync(join(folder, "set.jsonl"), JSON.stringify({ prompt: item }));
-    return openEvalIndex([join(folder, "set.jsonl")], { embedder: "vllm/topics" }, { env, spender });
+    return inJob({ env }, () => openEvalIndex([join(folder, "set.jsonl")], { embedder: "vllm/topics" }, { spender }));
   };
   return { embedded, open };
 }

@@ -52,7 +52,7 @@ export async function openEvalIndex(
   const { threshold, embedder: name, price, field, ignore } = evalOverlapOptions.strip().parse(options);
   const blank = phraseBlanker(ignore);
   const items: Prompt[] = [];
-  for (const set of sets) for (const item of await readPrompts(set, { ...context, field })) items.push(item);
+  for (const set of sets) for (const item of await readPrompts(set, { field })) items.push(item);
   const comparable = items.filter(({ text }) => blank(text).trim());
   if (comparable.length === 0) {
     throw new AgarError("empty-corpus", {

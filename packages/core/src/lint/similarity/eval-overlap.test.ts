@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { inJob } from "../../base/job.js";
 import { openEvalIndex } from "./eval-index.js";
 import { evalOverlapRule } from "./eval-overlap.js";
 
@@ -159,6 +160,6 @@ describe("eval-overlap", () => {
     [{ sets: [set], embedder: `local/${join(set, "..")}` }, "invalid-model"],
     [{ sets: [set], embedder: "openai/text-embedding-3-small" }, "missing-key"],
   ])("cannot be prepared with %j", async (options, code) => {
-    await expect(evalOverlapRule(options, { env: {} }).prepare()).rejects.toMatchObject({ code });
+    await expect(inJob({ env: {} }, () => evalOverlapRule(options).prepare())).rejects.toMatchObject({ code });
   });
 });

@@ -5,8 +5,8 @@ import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { removeAbandoned } from "../../base/abandoned.js";
 import { shortHash } from "../../base/hash.js";
+import { inform } from "../../base/job.js";
 import { cacheFolder } from "../../base/locations.js";
-import type { OnNotice } from "../../base/notice.js";
 import { type ModelFiles, readJson } from "../../hub/model-files.js";
 import type { LlamaConfig } from "./architecture.js";
 import { llamaGraph, WEIGHTS_FILE, type Weights } from "./llama-graph.js";
@@ -73,12 +73,7 @@ async function writeWeights(tensors: AsyncIterable<StoredTensor>, tied: boolean,
  * Converts safetensors to ONNX once, and returns the graph's path. Processes may race here: each writes the same bytes
  * to a file of its own and renames it, and the graph comes last.
  */
-export async function convert(
-  files: ModelFiles,
-  config: LlamaConfig,
-  signal: AbortSignal,
-  onNotice?: OnNotice,
-): Promise<string> {
+export async function convert(files: ModelFiles, config: LlamaConfig, signal: AbortSignal): Promise<string> {
   const path = convertedPath(files);
   const folder = dirname(path);
   await mkdir(folder, { recursive: true });
@@ -86,7 +81,7 @@ export async function convert(
   if (existsSync(path)) return path;
 
   await files.fetch(await findShards(files), signal);
-  onNotice?.({ type: "info", message: `Converting ${files.location} for this machine, once, into ${folder}` });
+  inform(`Converting ${files.location} for this machine, once, into ${folder}`);
   const partial = join(folder, `${randomUUID()}.partial`);
   const file = await open(partial, "wx");
   try {

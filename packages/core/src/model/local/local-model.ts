@@ -2,10 +2,8 @@ import { existsSync } from "node:fs";
 import { aborted } from "node:util";
 import type { PreTrainedTokenizer } from "@huggingface/transformers";
 import { AgarError, messageOf } from "../../base/errors.js";
-import type { OnNotice } from "../../base/notice.js";
 import { seededRandom } from "../../base/random.js";
 import { type ModelFiles, modelFiles, readJson, textOf } from "../../hub/model-files.js";
-import type { HubOptions } from "../../hub/repository.js";
 import { splitReasoning } from "../../record/inline-reasoning.js";
 import { type CallOptions, ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model.js";
 import { attentionShape, llamaConfig } from "./architecture.js";
@@ -16,7 +14,7 @@ import { loadTransformers } from "./runtime.js";
 import { sampleToken } from "./sample.js";
 import { findOnnxBuild, openSerialDecoder } from "./serial-decoder.js";
 
-export interface LocalModelOptions extends HubOptions {
+export interface LocalModelOptions {
   /** With a call's key, fixes its random draws. */
   seed?: number;
 }
@@ -33,11 +31,10 @@ interface Config {
 type OpenDecoder = (signal: AbortSignal) => Promise<Decoder>;
 
 /** Our conversion comes first, even where there is an ONNX build, because only it can batch calls. */
-async function chooseDecoder(files: ModelFiles, config: Config, onNotice?: OnNotice): Promise<OpenDecoder> {
+async function chooseDecoder(files: ModelFiles, config: Config): Promise<OpenDecoder> {
   const llama = llamaConfig.safeParse(config);
   if (llama.success && (existsSync(convertedPath(files)) || (await findShards(files)).length > 0)) {
-    return async (signal) =>
-      openBatchDecoder(await convert(files, llama.data, signal, onNotice), attentionShape(llama.data));
+    return async (signal) => openBatchDecoder(await convert(files, llama.data, signal), attentionShape(llama.data));
   }
   const build = await findOnnxBuild(files);
   if (build) return (signal) => openSerialDecoder(files, build, signal);
@@ -76,7 +73,7 @@ async function loadTokenizer(files: ModelFiles): Promise<PreTrainedTokenizer> {
 /** Opens a model that runs in this process. All but the weights is checked now; they load on the first call. */
 export async function openLocalModel(idOrFolder: string, options: LocalModelOptions): Promise<OpenedModel> {
   const name = `local/${idOrFolder}`;
-  const files = await modelFiles(idOrFolder, { ...options, needs: ["config.json", "tokenizer.json"] });
+  const files = await modelFiles(idOrFolder, { needs: ["config.json", "tokenizer.json"] });
   const config = await readJson<Config>(files, "config.json");
   if (!config) {
     throw new AgarError("unknown-model", {
@@ -85,7 +82,7 @@ export async function openLocalModel(idOrFolder: string, options: LocalModelOpti
       fix: "Check the spelling. A LoRA adapter must be merged first, and a GGUF file needs llamacpp/….",
     });
   }
-  const openDecoder = await chooseDecoder(files, config, options.onNotice);
+  const openDecoder = await chooseDecoder(files, config);
   const tokenizer = await loadTokenizer(files);
   const defaults = await readJson<Config>(files, "generation_config.json");
   const endTokens = new Set([defaults?.eos_token_id, config.eos_token_id, tokenizer.eos_token_id].flat());

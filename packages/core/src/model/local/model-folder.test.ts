@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { Notice } from "../../base/notice.js";
+import { type ContextOptions, inJob, type Notice } from "../../base/job.js";
 import { seededRandom } from "../../base/random.js";
 import { modelFiles } from "../../hub/model-files.js";
 import { attentionShape, llamaConfig } from "./architecture.js";
@@ -100,10 +100,12 @@ function writeModel(changes: Record<string, string | Uint8Array | undefined> = {
   return folder;
 }
 
-async function askOnce(name: string, options: LocalModelOptions = {}, reasoning = false) {
-  const model = await openLocalModel(name, options);
-  const request = { messages: [{ role: "user" as const, content: "yes no" }], maxTokens: 8, reasoning };
-  return model.generate(request, { key: "key", signal }).finally(() => model.close());
+async function askOnce(name: string, options: LocalModelOptions & ContextOptions = {}, reasoning = false) {
+  return inJob(options, async () => {
+    const model = await openLocalModel(name, options);
+    const request = { messages: [{ role: "user" as const, content: "yes no" }], maxTokens: 8, reasoning };
+    return model.generate(request, { key: "key", signal }).finally(() => model.close());
+  });
 }
 
 test("sequences that share a batch and a prefix get the logits that they get alone", async () => {

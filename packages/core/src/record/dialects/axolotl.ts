@@ -1,8 +1,7 @@
 import type { Unread } from "../place.js";
 import type { Row } from "../record.js";
-import type { Turns } from "../turns.js";
 import { isRow } from "../values.js";
-import type { Dialect } from "./dialect.js";
+import type { Dialect, Turns } from "./dialect.js";
 
 const PARTIAL = "a loss mask on part of a turn";
 

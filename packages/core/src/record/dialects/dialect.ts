@@ -1,7 +1,6 @@
-import type { Role } from "../messages.js";
+import type { Messages, Role } from "../messages.js";
 import type { Place, Unread } from "../place.js";
 import type { Row } from "../record.js";
-import type { Turns } from "../turns.js";
 
 /** A value that is read as if the row had it under `key`. */
 export interface Member extends Place {
@@ -22,6 +21,16 @@ export type Part =
   | "rejected"
   | "text"
   | "tools";
+
+/** What a dialect may ask of the reader of turns, in `../turns.ts`. */
+export interface Turns extends Messages {
+  add(place: Place, role: Role): void;
+  content(place: Place | undefined): void;
+  data(place: Place | undefined): void;
+  result(source: Unread, id: string | undefined, name: string | undefined, read: () => void): void;
+  calls(place: Place | undefined): void;
+  readCall(call: Unread): boolean;
+}
 
 export type PartReader = (part: Unread, turns: Turns) => void;
 

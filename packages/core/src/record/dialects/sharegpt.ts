@@ -1,8 +1,7 @@
 import { piecesOf } from "../inline-reasoning.js";
 import type { Place } from "../place.js";
-import type { Turns } from "../turns.js";
 import { unpacked } from "../values.js";
-import type { Dialect } from "./dialect.js";
+import type { Dialect, Turns } from "./dialect.js";
 
 /** A calling turn is JSON, bare or in `<tool_call>` tags, and may have reasoning and text before it. */
 export function readCallingTurn(place: Place | undefined, turns: Turns): void {

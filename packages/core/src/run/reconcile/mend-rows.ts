@@ -15,8 +15,9 @@ import type {
   StartEvent,
 } from "../../store/events.js";
 import { hashOf } from "../../store/file-hash.js";
+import type { RejectedLine, SnapshotLine } from "../../store/lines.js";
 import type { Manifest } from "../../store/manifest.js";
-import { type RejectedLine, RUN_FILES, type SnapshotLine } from "../../store/run-folder.js";
+import { RUN_FILES } from "../../store/run-folder.js";
 import { objectIn, scanSavedLines } from "../../store/scan-lines.js";
 import { dropped, madeElsewhere, readLine, type StrayLine, valuesOf } from "./dataset-lines.js";
 import type { PlanPart } from "./mend-setup.js";
