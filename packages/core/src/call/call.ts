@@ -11,6 +11,8 @@ export interface Call {
   bucket?: string;
   model: OpenedModel;
   request: ModelRequest;
+  /** Sent at the end of the request, and left out of its key: a reply answers the call whatever hint it was given. */
+  hint?: string;
 }
 
 export type CallJournal = Pick<Journal<CallEvent>, "append" | "flush"> & { read(offset: number): unknown };
@@ -24,6 +26,12 @@ export function labelOf({ owner, stage, attempt, bucket, model, request }: Call)
   for (const { content } of messages) text += content;
   text += model.variant ?? "";
   return { key: sha256(text).slice(0, 32), owner, stage, attempt, bucket, model: model.name, maxTokens };
+}
+
+export function withHint({ request, hint }: Call): ModelRequest {
+  const last = request.messages.at(-1);
+  if (!hint || !last) return request;
+  return { ...request, messages: request.messages.with(-1, { ...last, content: `${last.content}\n\n${hint}` }) };
 }
 
 /** Whether a recorded outcome still answers a call whose token cap may have changed. */

@@ -2,10 +2,10 @@ import { sum } from "../base/apportion.js";
 import { AgarError, Stop } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
-import { ModelError, type ModelReply, type OpenedModel } from "../model/model.js";
+import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model/model.js";
 import { type BatchOptions, BatchRounds } from "./batch-rounds.js";
 import { Budget } from "./budget.js";
-import { type Call, type CallJournal, labelOf, stillAnswers } from "./call.js";
+import { type Call, type CallJournal, labelOf, stillAnswers, withHint } from "./call.js";
 import type { CallContext } from "./context.js";
 import type { CallLabel, CapEvent, FailureEvent, ReplyEvent } from "./events.js";
 import { type Ending, Halt } from "./halt.js";
@@ -136,7 +136,7 @@ export async function openCalls(options: CallsOptions): Promise<Calls> {
     return outcome && stillAnswers(outcome, label) ? outcome : undefined;
   }
 
-  async function answer(label: CallLabel, { model, request }: Call): Promise<ModelReply> {
+  async function answer(label: CallLabel, model: OpenedModel, request: ModelRequest): Promise<ModelReply> {
     if (model.embeds) return onlineModel(model).ask(label, request);
     for (;;) {
       const outcome = recorded(label);
@@ -172,7 +172,7 @@ export async function openCalls(options: CallsOptions): Promise<Calls> {
       const label = labelOf(call);
       let reply = pending.get(label.key);
       if (!reply) {
-        reply = answer(label, call).then(
+        reply = answer(label, call.model, withHint(call)).then(
           (result) => {
             pending.delete(label.key);
             return result;

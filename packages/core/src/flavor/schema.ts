@@ -41,6 +41,7 @@ const fanOutShape = {
     .record(identifier, z.union([z.string(), z.array(z.unknown()).min(1)]))
     .default({})
     .describe("Lists (or paths to lists in the variables) that the calls work through, for variety."),
+  avoid: z.boolean().optional().describe("Shows later calls earlier items to avoid. Default: true."),
 };
 
 const stageShape = {

@@ -43,6 +43,7 @@ export interface FanOut {
   request: RequestPlan;
   size: number;
   vary: [string, unknown[]][];
+  avoid: boolean;
 }
 
 export interface FanOutStage extends StageBase {
@@ -92,6 +93,7 @@ function compileFanOut(source: FlavorSource, config: FanOutConfig, path: KeyPath
   return {
     request: compileRequest(source, config, path, format),
     size: config.fan_out,
+    avoid: config.avoid ?? true,
     vary: Object.entries(config.vary).map(([name, list]) => [
       name,
       listAt(list, source.vars, source.locate([...path, "vary", name])),

@@ -5,6 +5,7 @@ import { asText, type Scope } from "../prompt/template.js";
 import type { Finding } from "../record/finding.js";
 import type { Item } from "../store/events.js";
 import type { StageContext } from "./context.js";
+import { avoiding, callsShownTo, WAVE_STARTS } from "./earlier-items.js";
 import { askOnce, withRetries } from "./generate.js";
 
 /** A source gives up after this many calls in a row that bring nothing new. Under a parent, others can take over. */
@@ -38,6 +39,8 @@ export interface QueueOptions {
 export class FanOutQueue {
   private readonly items: Item[] = [];
   private readonly waiters: Deferred<Item>[] = [];
+  /** What each of the first calls wrote, for later ones to avoid. */
+  private readonly written: Promise<unknown[]>[] = [];
   private calls = 0;
   private inFlight = 0;
   private fruitless = 0;
@@ -95,14 +98,22 @@ export class FanOutQueue {
     return Object.fromEntries(entries);
   }
 
-  private async refill(nth: number): Promise<void> {
+  private refill(nth: number): Promise<unknown[]> {
+    const items = this.write(nth);
+    if (this.options.fanOut.avoid && nth < Math.max(...WAVE_STARTS)) this.written[nth] = items;
+    return items;
+  }
+
+  private async write(nth: number): Promise<unknown[]> {
     const { context } = this;
     const { stage, fanOut, name, scope, idOf, seen, isDrawn } = this.options;
     const parent = this.options.parent?.item;
     const call = this.options.parent ? this.options.parent.numberOf(nth) - 1 : nth;
     const owner = `${name}/${call + 1}`;
     const visible = { ...scope, ...parent?.values, ...this.varied(call), fan_out: fanOut.size };
-    const asking = { owner, stage, plan: fanOut.request, scope: visible };
+    const earlier = await Promise.all(this.written.slice(0, callsShownTo(nth)));
+    const hint = avoiding(earlier.flat(), seededRandom(context.state.run.seed, owner));
+    const asking = { owner, stage, plan: fanOut.request, scope: visible, hint };
     // A call read back from the journal costs nothing, and says nothing of how the model does now.
     const fresh = !context.hasAsked(owner);
     const answer = await withRetries(context, asking, { attempts: 3, feedback: true }, (request, attempt) =>
@@ -111,9 +122,10 @@ export class FanOutQueue {
     if (fresh) this.fruitless++;
     if ("rejection" in answer) {
       [this.blame] = answer.rejection.findings;
-      return;
+      return [];
     }
-    for (const value of (answer.value as unknown[]).slice(0, fanOut.size)) {
+    const written = [answer.value].flat().slice(0, fanOut.size);
+    for (const value of written) {
       const id = idOf(asText(value), parent);
       if (seen.has(id)) continue;
       seen.add(id);
@@ -121,5 +133,6 @@ export class FanOutQueue {
       const values = { ...parent?.values, [stage]: value, [`${stage}_id`]: id, [`${stage}_invented`]: true };
       if (!isDrawn(id)) this.items.push({ id, values, from: [...(parent?.from ?? []), owner], invented: true });
     }
+    return written;
   }
 }

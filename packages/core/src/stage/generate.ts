@@ -16,6 +16,7 @@ export interface Asking {
   stage: string;
   plan: RequestPlan;
   scope: Scope;
+  hint?: string;
 }
 
 export type Answer = { value: unknown; reply: ModelReply } | { rejection: Rejection; reply?: ModelReply };
@@ -39,14 +40,14 @@ export function withReasoningApart(
 /** One call, with its reply read. A cut-off reply is never parsed, so that it is blamed on the token cap. */
 export async function askOnce(
   context: StageContext,
-  { owner, bucket, stage, plan, scope }: Asking,
+  { owner, bucket, stage, plan, scope, hint }: Asking,
   request: ModelRequest,
   attempt: number,
 ): Promise<Answer> {
   const model = context.cast.forRole(plan.role, scope);
   let reply: ModelReply;
   try {
-    reply = await context.calls.ask({ owner, bucket, stage, attempt, request, model });
+    reply = await context.calls.ask({ owner, bucket, stage, attempt, request, model, hint });
   } catch (error) {
     if (error instanceof ModelError) return failed("request-failed", error.message, false);
     throw error;

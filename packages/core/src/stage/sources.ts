@@ -119,7 +119,7 @@ export class Sources {
         format.schema,
       ]);
       const settings = JSON.stringify(config.stages[stage.index], (key, value) =>
-        ["max_tokens", "pool", "rules"].includes(key) ? undefined : value,
+        ["max_tokens", "pool", "rules", "avoid"].includes(key) ? undefined : value,
       );
       const pool = this.prompts.get(stage)?.map(({ id }) => id);
       const grader = stage.kind === "pool" && ruleConfigs(flavor).find(({ id }) => id === stage.measure?.count);

@@ -1,0 +1,35 @@
+import { type Random, shuffled } from "../base/random.js";
+import { isRow } from "../record/values.js";
+
+/** The first call goes alone, and each later wave waits for those before it. In a batch, every wave is a round. */
+export const WAVE_STARTS = [1, 4, 16];
+/** About 1,500 tokens, which leaves room in a small model's context. */
+export const MAX_LIST_CHARS = 6000;
+const MAX_ITEM_CHARS = 200;
+
+/** How many of a queue's first calls its `nth`, from 0, is shown. It does not depend on timing, so a pilot can be replayed. */
+export function callsShownTo(nth: number): number {
+  return WAVE_STARTS.findLast((start) => start <= nth) ?? 0;
+}
+
+function gistOf(item: unknown): string {
+  const parts = isRow(item) ? Object.values(item) : [item];
+  const text = [
+    ...parts
+      .flat()
+      .filter((part) => typeof part === "string")
+      .join(" | ")
+      .replace(/\s+/g, " "),
+  ];
+  return text.length > MAX_ITEM_CHARS ? `${text.slice(0, MAX_ITEM_CHARS).join("")}…` : text.join("");
+}
+
+/** Asks for items unlike these. Each call has its own sample of them, in its own order. */
+export function avoiding(items: readonly unknown[], random: Random): string | undefined {
+  let list = "";
+  for (const gist of shuffled([...new Set(items.map(gistOf))].filter(Boolean), random)) {
+    if (list.length + gist.length <= MAX_LIST_CHARS) list += `- ${gist}\n`;
+  }
+  if (!list) return undefined;
+  return `These have been written already:\n${list}\nWrite none that is like one of them in subject, setting or wording. Other writers have this same list and will take the next most obvious ideas, so choose less likely ones that still meet all that is asked above, in the format asked for.`;
+}
