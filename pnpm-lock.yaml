@@ -17,9 +17,6 @@ importers:
       '@huggingface/jinja':
         specifier: 0.5.13
         version: 0.5.13
-      '@huggingface/transformers':
-        specifier: 4.3.2
-        version: 4.3.2(@types/node@20.19.43)
       '@pydantic/genai-prices':
         specifier: 0.1.13
         version: 0.1.13
@@ -29,11 +26,8 @@ importers:
       csv-parse:
         specifier: 7.0.3
         version: 7.0.3
-      diff:
-        specifier: 8.0.4
-        version: 8.0.4
       entities:
-        specifier: ^6.0.1
+        specifier: 6.0.1
         version: 6.0.1
       esbuild:
         specifier: 0.28.2
@@ -59,9 +53,6 @@ importers:
       log-update:
         specifier: 7.2.0
         version: 7.2.0
-      onnxruntime-node:
-        specifier: 1.30.0
-        version: 1.30.0
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)
@@ -108,6 +99,9 @@ importers:
       ajv:
         specifier: 8.21.0
         version: 8.21.0
+      diff:
+        specifier: 8.0.4
+        version: 8.0.4
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
@@ -127,6 +121,17 @@ importers:
   packages/cli: {}
 
   packages/core: {}
+
+  packages/local:
+    devDependencies:
+      '@huggingface/transformers':
+        specifier: 4.3.2
+        version: 4.3.2(@types/node@20.19.43)
+      onnxruntime-node:
+        specifier: 1.30.0
+        version: 1.30.0
+
+  packages/report-page: {}
 
   packages/simulator: {}
 

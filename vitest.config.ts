@@ -10,6 +10,8 @@ export default defineConfig({
     alias: [
       { find: /^agar$/, replacement: source("packages/core/src/index.ts") },
       { find: "agar/kit", replacement: source("packages/core/src/kit.ts") },
+      { find: "agar/display", replacement: source("packages/core/src/display.ts") },
+      { find: "@agar/local", replacement: source("packages/local/src/index.ts") },
       { find: "@agar/core", replacement: source("packages/core/src") },
       { find: "@agar/simulator", replacement: source("packages/simulator/src/index.ts") },
     ],

@@ -17,6 +17,7 @@ await build({
     cli: "packages/cli/src/main.ts",
     index: "packages/core/src/index.ts",
     kit: "packages/core/src/kit.ts",
+    display: "packages/core/src/display.ts",
     "hidden-keyword": "flavors/hidden-keyword/index.ts",
   },
   outdir: "dist",
@@ -27,6 +28,16 @@ await build({
   target: "node20",
   packages: "external",
   define: { AGAR_GIT_SHA: JSON.stringify(gitSha) },
+  logLevel: "warning",
+});
+
+await build({
+  entryPoints: ["packages/report-page/src/main.ts", "packages/report-page/src/style.css"],
+  outdir: "dist/report-page",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
   logLevel: "warning",
 });
 

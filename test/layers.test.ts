@@ -7,7 +7,7 @@ const CORE = "packages/core/src";
 
 /** A folder imports only from those before it. */
 const LAYERS =
-  "base hub record prompt read plan store model embed call render lint flavor stage run check audit export eval report".split(
+  "base hub record prompt read plan store render model embed call lint flavor stage run check audit export eval report".split(
     " ",
   );
 
@@ -73,4 +73,48 @@ test("only the job's context reads the caller's environment, signal and notices"
 test("core never names a flavor, and never prints", () => {
   const forbidden = new RegExp([...flavors().map(({ name }) => name), "process\\.(stdout|stderr|exit)"].join("|"));
   expect(sources.filter(({ text }) => forbidden.test(text)).map(({ file }) => file)).toEqual([]);
+});
+
+const NODE = /^node:/;
+const OUTSIDE = /^(?!agar|@agar|\.)/;
+
+/** What the source in each folder may import, beside its own files. */
+const BORDERS = {
+  "packages/cli/src": [/^agar(\/display)?$/, OUTSIDE],
+  "packages/core/src": [/^@agar\/(local|report-page)$/, OUTSIDE],
+  "packages/local/src": [OUTSIDE],
+  "packages/report-page/src": [/^diff$/],
+  "packages/simulator/src": [/^@agar\/core\/base\//, OUTSIDE],
+  flavors: [/^agar\/kit$/, NODE],
+};
+
+function importsIn(folder) {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => /(?<!\.test|\.test-support)\.ts$/.test(file))
+    .map((file) => join(folder, file))
+    .flatMap((file) =>
+      [
+        ...readFileSync(file, "utf8").matchAll(/^(?:import|export) (type )?[^;"]*from "([^"]+)"|import\("([^"]+)"\)/gm),
+      ].map(([, type, named, late]) => ({ file, target: named ?? late, loadsAtStart: !type && !late })),
+    );
+}
+
+test.each(Object.entries(BORDERS))("%s imports only across its borders", (folder, allowed) => {
+  const imports = importsIn(folder);
+  const isOwn = ({ file, target }) =>
+    target[0] === "." && !relative(folder, join(dirname(file), target)).startsWith("..");
+  expect(imports.length).toBeGreaterThan(10);
+  expect(imports.filter((one) => !isOwn(one) && !allowed.some((pattern) => pattern.test(one.target)))).toEqual([]);
+});
+
+test("every package has a border", () => {
+  expect(Object.keys(BORDERS)).toEqual(
+    expect.arrayContaining(readdirSync("packages").map((name) => `packages/${name}/src`)),
+  );
+});
+
+test("the CLI loads the library only once a command runs, and core takes only types from the page", () => {
+  const early = (folder, name) =>
+    importsIn(folder).filter(({ target, loadsAtStart }) => target === name && loadsAtStart);
+  expect([...early("packages/cli/src", "agar"), ...early(CORE, "@agar/report-page")]).toEqual([]);
 });

@@ -1,8 +1,5 @@
-import { count, dollars, plural, spent } from "@agar/core/base/format.js";
-import { ranked } from "@agar/core/base/tally.js";
-import type { Preview } from "@agar/core/run/dry-run.js";
-import type { RunStatus } from "@agar/core/run/status.js";
-import type { Manifest, Spend } from "@agar/core/store/manifest.js";
+import type { Manifest, Preview, RunStatus, Spend } from "agar";
+import { count, dollars, plural, ranked, spent } from "agar/display";
 import colours from "picocolors";
 import { printable, table } from "./output.js";
 

@@ -1,6 +1,5 @@
-import type { Problem } from "@agar/core/base/errors.js";
-import { count, plural } from "@agar/core/base/format.js";
-import type { CheckResult, LocatedFinding } from "@agar/core/check/tally.js";
+import type { CheckResult, LocatedFinding, Problem } from "agar";
+import { count, plural } from "agar/display";
 import colours from "picocolors";
 import { printable, table } from "./output.js";
 

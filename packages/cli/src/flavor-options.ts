@@ -1,4 +1,5 @@
-import type { Overrides } from "@agar/core/flavor/overrides.js";
+import type { Overrides } from "agar";
+import { AgarError } from "agar/display";
 import type { Command } from "commander";
 import { amount, repeatable, wholeNumber } from "./options.js";
 
@@ -57,7 +58,6 @@ export function batchOf({ batch, batchFiles }: BatchFlags): boolean | "files" | 
 /** Splits each `name=value`, and reads the value as YAML. */
 export async function assignments(flag: string, given: readonly string[] = []): Promise<Record<string, unknown>> {
   const { parse } = await import("yaml");
-  const { AgarError } = await import("@agar/core/base/errors.js");
   const pairs = given.map((text) => {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
     // The text is not echoed, in case it holds a key.

@@ -1,6 +1,4 @@
-import type { Notice } from "@agar/core/base/job.js";
-import type { Preview } from "@agar/core/run/dry-run.js";
-import type { JobOptions, RunResult } from "@agar/core/run/options.js";
+import type { JobOptions, Notice, Preview, RunResult } from "agar";
 import type { Command } from "commander";
 import { describePreview, describeRun, describeStop } from "./describe-run.js";
 import {
@@ -63,7 +61,7 @@ export async function runJob(flags: GenerateFlags, job: Job): Promise<void> {
     (message) => onProgress({ type: "info", message }),
   ).finally(close);
   const { folder, manifest } = result;
-  const { nextCommand } = await import("@agar/core/run/status.js");
+  const { nextCommand } = await import("agar");
   const next = nextCommand(folder, manifest);
   if (manifest.stop) process.stderr.write(`${describeStop(manifest)}The work so far is kept. To go on: ${next}\n`);
   printResult({ ...result, next }, flags.json, () =>

@@ -1,5 +1,5 @@
-import { count, dollars, plural, spent } from "@agar/core/base/format.js";
-import type { Progress, ProgressEvent } from "@agar/core/run/options.js";
+import type { Progress, ProgressEvent } from "agar";
+import { count, dollars, plural, spent } from "agar/display";
 import { createLogUpdate } from "log-update";
 import colours from "picocolors";
 import { topFindings } from "./describe-run.js";

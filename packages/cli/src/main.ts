@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { statSync } from "node:fs";
-import { parseEnv } from "node:util";
 import { Command, CommanderError } from "commander";
 import { defineBrowse } from "./commands/browse.js";
 import { defineCheck } from "./commands/check.js";
@@ -8,19 +6,13 @@ import { defineEval } from "./commands/eval.js";
 import { defineGenerate } from "./commands/generate.js";
 import { defineHandOff } from "./commands/hand-off.js";
 import { defineReport } from "./commands/report.js";
+import { printNotice } from "./notices.js";
 import { EXIT, printError } from "./output.js";
 
-/** The real environment wins. A folder of this name is most likely a Python environment. */
+/** The real environment wins. */
 async function loadDotEnv(): Promise<void> {
-  if (statSync(".env", { throwIfNoEntry: false })?.isDirectory() !== false) return;
-  const { isRunFolder } = await import("@agar/core/store/run-folder.js");
-  // Its author could name the hosts that get the user's keys.
-  if (isRunFolder(".") || isRunFolder("..")) {
-    const { printNotice } = await import("./notices.js");
-    return printNotice({ type: "warning", message: "This .env is not read, since it lies in a run folder." });
-  }
-  const { readText } = await import("@agar/core/base/yaml-file.js");
-  for (const [name, value] of Object.entries(parseEnv(readText(".env")))) process.env[name] ??= value;
+  const { readDotEnv } = await import("agar");
+  for (const [name, value] of Object.entries(readDotEnv({ onNotice: printNotice }))) process.env[name] ??= value;
 }
 
 const program = new Command("agar")
@@ -43,5 +35,5 @@ try {
 } catch (error) {
   const showedHelp = error instanceof CommanderError && error.code.startsWith("commander.help");
   if (showedHelp) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
-  else process.exitCode = await printError(error, process.argv.includes("--json"));
+  else process.exitCode = printError(error, process.argv.includes("--json"));
 }

@@ -1,4 +1,4 @@
-import type { Notice } from "@agar/core/base/job.js";
+import type { Notice } from "agar";
 import colours from "picocolors";
 import { printable } from "./output.js";
 

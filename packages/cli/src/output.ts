@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import type { Table } from "@agar/core/audit/tables.js";
-import { count } from "@agar/core/base/format.js";
-import { stringifyJson } from "@agar/core/base/json.js";
+import type { Table } from "agar";
+import { AgarError, count, messageOf, Stop, stringifyJson } from "agar/display";
 import { CommanderError } from "commander";
 import colours from "picocolors";
 
@@ -65,8 +64,7 @@ const SYSTEM_FIXES: Record<string, string> = {
 };
 
 /** Commander's errors and the system's, in the shape of our own. */
-async function explained(error: unknown): Promise<unknown> {
-  const { AgarError } = await import("@agar/core/base/errors.js");
+function explained(error: unknown): unknown {
   if (error instanceof CommanderError)
     return new AgarError("bad-usage", { problem: error.message.replace(/^error: /, "") });
   if (!(error instanceof Error && "syscall" in error)) return error;
@@ -80,9 +78,8 @@ async function explained(error: unknown): Promise<unknown> {
 }
 
 /** Returns the exit code. */
-export async function printError(thrown: unknown, json: boolean): Promise<number> {
-  const { AgarError, Stop, messageOf } = await import("@agar/core/base/errors.js");
-  const error = await explained(thrown);
+export function printError(thrown: unknown, json: boolean): number {
+  const error = explained(thrown);
   const code = error instanceof AgarError ? error.code : error instanceof Stop ? error.reason : "unexpected";
   const message = messageOf(error);
   const stack = code === "unexpected" && error instanceof Error && error.stack;

@@ -1,5 +1,6 @@
 export { type Audit, type AuditOptions, audit } from "./audit/audit.js";
-export { AgarError, Stop } from "./base/errors.js";
+export { auditTables, type Table } from "./audit/tables.js";
+export { AgarError, type Problem, Stop } from "./base/errors.js";
 export type { ContextOptions, Notice } from "./base/job.js";
 export { type CheckOptions, check } from "./check/check.js";
 export { type FixPreview, previewFix } from "./check/preview-fix.js";
@@ -32,6 +33,7 @@ export type { Finding, Span } from "./record/finding.js";
 export type { CorpusRecord, Field, FieldKind, Message, Row } from "./record/record.js";
 export { type TokenStatistics, tokenStatistics } from "./render/statistics.js";
 export { type ReportOptions, type ReportResult, report } from "./report/report.js";
+export { readDotEnv } from "./run/dot-env.js";
 export { type Preview, previewResume, previewRun, previewTopup } from "./run/dry-run.js";
 export { fix, resume, run, topup } from "./run/jobs.js";
 export type {
@@ -44,7 +46,7 @@ export type {
   RunResult,
   TopupOptions,
 } from "./run/options.js";
-export { type RunStatus, status } from "./run/status.js";
+export { nextCommand, type RunStatus, status } from "./run/status.js";
 export { type OpenOptions, openModel, type ReadOptions, readCorpus, readPrompts } from "./standalone.js";
 export type { RejectedLine, SnapshotLine } from "./store/lines.js";
-export type { Manifest } from "./store/manifest.js";
+export type { Manifest, Spend } from "./store/manifest.js";

@@ -1,4 +1,4 @@
-import { count, shellWord } from "@agar/core/base/format.js";
+import { count, shellWord } from "agar/display";
 import type { Command } from "commander";
 import { describeRun, describeStop } from "../describe-run.js";
 import { printNotice } from "../notices.js";
@@ -10,14 +10,14 @@ interface Flags {
 }
 
 async function showStatus(folder: string, { json }: Flags): Promise<void> {
-  const { status } = await import("@agar/core/run/status.js");
+  const { status } = await import("agar");
   const found = await status(folder);
   for (const message of found.warnings) printNotice({ type: "warning", message });
   printResult(found, json, (result) => describeStop(result.manifest) + describeRun(result));
 }
 
 async function listFlavors({ json }: Flags): Promise<void> {
-  const { flavors } = await import("@agar/core/flavor/shipped.js");
+  const { flavors } = await import("agar");
   printResult(flavors(), json, (list) =>
     list
       .map(({ name, description, count: rows, presets }) => {
@@ -29,7 +29,7 @@ async function listFlavors({ json }: Flags): Promise<void> {
 }
 
 async function startFlavor(folder: string, { json, from }: Flags): Promise<void> {
-  const { init } = await import("@agar/core/flavor/init.js");
+  const { init } = await import("agar");
   printResult(init(folder, { from }), json, ({ files }) =>
     printable(`${files.map((file) => `${folder}/${file}`).join("\n")}\nNext: agar run ${shellWord(folder)} --dry-run`),
   );

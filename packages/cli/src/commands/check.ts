@@ -1,8 +1,5 @@
-import { Stop } from "@agar/core/base/errors.js";
-import { count, plural } from "@agar/core/base/format.js";
-import type { CheckOptions } from "@agar/core/check/check.js";
-import type { FixPreview } from "@agar/core/check/preview-fix.js";
-import type { LocatedFinding } from "@agar/core/check/tally.js";
+import type { CheckOptions, FixPreview, LocatedFinding } from "agar";
+import { count, plural, Stop } from "agar/display";
 import type { Command } from "commander";
 import { describeEstimate, describeSpend } from "../describe-run.js";
 import { describeCounts, describeErrors, describeFinding } from "../findings.js";
@@ -52,11 +49,11 @@ function describeFixPreview({ result, skipped, replaced, estimate }: FixPreview)
 }
 
 async function runCheck(corpus: string, flags: Flags, command: Command): Promise<void> {
-  const { check } = await import("@agar/core/check/check.js");
+  const { check } = await import("agar");
   const options = { ...flags, set: undefined, batch: batchOf(flags), ...(await overridesOf(flags)) };
   if (flags.dryRun) {
     if (!flags.fix) command.error("--dry-run does nothing without --fix.");
-    const { previewFix } = await import("@agar/core/check/preview-fix.js");
+    const { previewFix } = await import("agar");
     const job = await jobOptionsOf(flags);
     const preview = await withFindings(flags, (hooks) => previewFix(corpus, { ...options, ...job, ...hooks }));
     process.stderr.write(describeErrors(preview.result));

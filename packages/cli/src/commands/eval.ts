@@ -1,7 +1,5 @@
-import { count, dollars, spent } from "@agar/core/base/format.js";
-import type { EvaluateOptions } from "@agar/core/eval/options.js";
-import type { EvalPreview } from "@agar/core/eval/preview.js";
-import type { EvalResult } from "@agar/core/eval/result.js";
+import type { EvalPreview, EvalResult, EvaluateOptions } from "agar";
+import { count, dollars, Stop, spent } from "agar/display";
 import type { Command } from "commander";
 import {
   addBatchOptions,
@@ -46,11 +44,10 @@ function describePreview({ stages, worst_usd }: EvalPreview): string {
 async function runEval(flavor: string, flags: Flags): Promise<void> {
   const options = { ...flags, set: undefined, batch: batchOf(flags), ...(await overridesOf(flags)), onNotice };
   if (flags.dryRun) {
-    const { previewEval } = await import("@agar/core/eval/preview.js");
+    const { previewEval } = await import("agar");
     return printResult(await previewEval(flavor, options), flags.json, describePreview);
   }
-  const { evaluate } = await import("@agar/core/eval/evaluate.js");
-  const { Stop } = await import("@agar/core/base/errors.js");
+  const { evaluate } = await import("agar");
   const onAnswer = (done: number, total: number): void =>
     showStatus(`${bar(done / total)} ${count(done)}/${count(total)} answers`);
   try {

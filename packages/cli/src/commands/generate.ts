@@ -1,4 +1,4 @@
-import type { RunOptions, TopupOptions } from "@agar/core/run/options.js";
+import type { RunOptions, TopupOptions } from "agar";
 import type { Command } from "commander";
 import { assignments } from "../flavor-options.js";
 import { addGenerateOptions, type GenerateFlags, runJob } from "../generating.js";
@@ -7,9 +7,6 @@ import { BANS, repeatable, wholeNumber } from "../options.js";
 type RunFlags = GenerateFlags & Pick<RunOptions, "out" | "count" | "seed" | "pilot" | "reuse">;
 type TopupFlags = GenerateFlags &
   Pick<TopupOptions, "flavor" | "out" | "seed" | "to" | "bucket"> & { where?: string[] };
-
-const jobs = (): Promise<typeof import("@agar/core/run/jobs.js")> => import("@agar/core/run/jobs.js");
-const previews = (): Promise<typeof import("@agar/core/run/dry-run.js")> => import("@agar/core/run/dry-run.js");
 
 function withSharedOptions(command: Command): Command {
   return addGenerateOptions(command)
@@ -22,15 +19,15 @@ function runFlavor(flavor: string, flags: RunFlags): Promise<void> {
   const { out, count, seed, pilot, reuse } = flags;
   const own = { out, count, seed, pilot, reuse };
   return runJob(flags, {
-    start: async (options) => (await jobs()).run(flavor, { ...options, ...own }),
-    preview: async (options) => (await previews()).previewRun(flavor, { ...options, ...own }),
+    start: async (options) => (await import("agar")).run(flavor, { ...options, ...own }),
+    preview: async (options) => (await import("agar")).previewRun(flavor, { ...options, ...own }),
   });
 }
 
 function resumeRun(folder: string, { flavor, ...flags }: GenerateFlags & { flavor?: string }): Promise<void> {
   return runJob(flags, {
-    start: async (options) => (await jobs()).resume(folder, { ...options, flavor }),
-    preview: async (options) => (await previews()).previewResume(folder, { ...options, flavor }),
+    start: async (options) => (await import("agar")).resume(folder, { ...options, flavor }),
+    preview: async (options) => (await import("agar")).previewResume(folder, { ...options, flavor }),
   });
 }
 
@@ -45,8 +42,8 @@ async function topUp(corpus: string, flags: TopupFlags): Promise<void> {
     where: (await assignments("--where", flags.where)) as TopupOptions["where"],
   };
   return runJob(flags, {
-    start: async (options) => (await jobs()).topup(corpus, { ...options, ...own }),
-    preview: async (options) => (await previews()).previewTopup(corpus, { ...options, ...own }),
+    start: async (options) => (await import("agar")).topup(corpus, { ...options, ...own }),
+    preview: async (options) => (await import("agar")).previewTopup(corpus, { ...options, ...own }),
   });
 }
 

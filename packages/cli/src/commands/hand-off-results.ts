@@ -1,10 +1,5 @@
-import { count, percent, plural } from "@agar/core/base/format.js";
-import type { ExportResult } from "@agar/core/export/export-corpus.js";
-import { UNDESIRABLE, WHERE_UNDESIRABLE_GO } from "@agar/core/export/formats.js";
-import type { ShownRow } from "@agar/core/export/inspect.js";
-import type { MixManifest } from "@agar/core/export/mix.js";
-import type { PublishResult } from "@agar/core/export/publish.js";
-import type { TokenStatistics } from "@agar/core/render/statistics.js";
+import type { ExportResult, MixManifest, PublishResult, ShownRow, TokenStatistics } from "agar";
+import { count, percent, plural } from "agar/display";
 import colours from "picocolors";
 import { stringify } from "yaml";
 import { printable, table } from "../output.js";
@@ -38,9 +33,11 @@ function describeTokens(
   ];
 }
 
-function describeLeftOut({ [UNDESIRABLE]: undesirable, ...unfit }: ExportResult["skipped"]): string[] {
+function describeLeftOut({ undesirable, ...unfit }: ExportResult["skipped"]): string[] {
   return [
-    ...(undesirable ? [`Left out ${plural(undesirable, "row")} labelled undesirable. ${WHERE_UNDESIRABLE_GO}`] : []),
+    ...(undesirable
+      ? [`Left out ${plural(undesirable, "row")} labelled undesirable. Export them with --format kto.`]
+      : []),
     ...(Object.keys(unfit).length > 0 ? [`Rows left out as unfit: ${listed(unfit)}.`] : []),
   ];
 }

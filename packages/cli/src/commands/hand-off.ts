@@ -1,6 +1,4 @@
-import type { ExportOptions } from "@agar/core/export/export-corpus.js";
-import type { MixOptions } from "@agar/core/export/mix.js";
-import type { PublishOptions } from "@agar/core/export/publish.js";
+import type { ExportOptions, MixOptions, PublishOptions } from "agar";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { printNotice } from "../notices.js";
 import { addRenderOptions, commaList, FIELD, wholeNumber } from "../options.js";
@@ -46,12 +44,12 @@ async function runExport(corpus: string, flags: ExportFlags, command: Command): 
   const templateVariables = Object.fromEntries(templateVar.map(([name, value]) => [name, literal(value)]));
   const options = { ...flags, where: selector, templateVariables, onNotice: printNotice };
   if (show !== undefined) {
-    const { showRow } = await import("@agar/core/export/inspect.js");
+    const { showRow } = await import("agar");
     printResult(await showRow(corpus, show === true ? undefined : show, options), json, (await results()).describeRow);
     return;
   }
   if (!format || !out) command.error("Give --format FORMAT and --out PATH, or --show to look at one row.");
-  const { exportCorpus } = await import("@agar/core/export/export-corpus.js");
+  const { exportCorpus } = await import("agar");
   printResult(await exportCorpus(corpus, { ...options, format, out }), json, (await results()).describeExport);
 }
 
@@ -110,7 +108,7 @@ export function defineHandOff(program: Command): void {
     .option(...ALLOW_CONTROL)
     .hook("preAction", exitOnSignal)
     .action(async (plan: string, flags: Flags<MixOptions>) => {
-      const { mix } = await import("@agar/core/export/mix.js");
+      const { mix } = await import("agar");
       printResult(await mix(plan, { ...flags, onNotice: printNotice }), flags.json, (await results()).describeMix);
     });
 
@@ -124,7 +122,7 @@ export function defineHandOff(program: Command): void {
     .option(...PARTIAL)
     .hook("preAction", exitOnSignal)
     .action(async (run: string, flags: Flags<PublishOptions>) => {
-      const { publish } = await import("@agar/core/export/publish.js");
+      const { publish } = await import("agar");
       printResult(
         await publish(run, { ...flags, onNotice: printNotice }),
         flags.json,

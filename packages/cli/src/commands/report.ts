@@ -1,6 +1,5 @@
-import type { Audit } from "@agar/core/audit/audit.js";
-import { count } from "@agar/core/base/format.js";
-import type { ReportOptions } from "@agar/core/report/report.js";
+import type { Audit, ReportOptions } from "agar";
+import { count } from "agar/display";
 import type { Command } from "commander";
 import colours from "picocolors";
 import { describeErrors } from "../findings.js";
@@ -33,8 +32,7 @@ function reportBrokenRows(audit: Audit): void {
 }
 
 async function runAudit(corpus: string, flags: Flags): Promise<void> {
-  const { audit } = await import("@agar/core/audit/audit.js");
-  const { auditTables } = await import("@agar/core/audit/tables.js");
+  const { audit, auditTables } = await import("agar");
   const result = await audit(corpus, await optionsOf(flags));
   reportBrokenRows(result);
   const shorten = (cell: string | number): string | number =>
@@ -48,7 +46,7 @@ async function runAudit(corpus: string, flags: Flags): Promise<void> {
 }
 
 async function runReport(corpus: string, flags: Flags): Promise<void> {
-  const { report } = await import("@agar/core/report/report.js");
+  const { report } = await import("agar");
   const options = await optionsOf(flags);
   const result = await interruptible(
     (signal) => report(corpus, { ...options, signal }),

@@ -1,4 +1,6 @@
+import { ONNX_RUNTIME } from "@agar/local";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { locateRuntime } from "../model/local/runtime.js";
 import { ArrayCache } from "./array-cache.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { endpointEncoder } from "./endpoint-encoder.js";
@@ -31,6 +33,8 @@ export function isLocalEmbedder(name: string): boolean {
  * loads at the first cache miss. `price` is in dollars per million tokens.
  */
 export async function openEmbedder(name: string, context: EmbedContext = {}, price?: number): Promise<Encoder> {
+  // Even an endpoint's vectors are searched with it, so a missing one must show before any spend.
+  await locateRuntime(ONNX_RUNTIME);
   if (isLocalEmbedder(name)) {
     const embedder = withCache(name, await openLocalEncoder(name.slice("local/".length)));
     await (embedder.screen ?? embedder).encode(PROBE);

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import type { InferenceSession, TensorConstructor } from "onnxruntime-node";
-import { loadOnnxRuntime } from "../model/local/runtime.js";
+import { type InferenceSession, ONNX_RUNTIME, type TensorConstructor } from "@agar/local";
+import { locateRuntime } from "../model/local/runtime.js";
 
 export const THREADS: number = Math.min(availableParallelism(), 16);
 
@@ -11,7 +11,7 @@ export interface Session {
 
 /** A session's `run` blocks the event loop and gives it a turn first, so callers keep each run to a few milliseconds. */
 export async function openSession(model: string | Uint8Array): Promise<Session> {
-  const runtime = loadOnnxRuntime();
+  const runtime = ONNX_RUNTIME.load(await locateRuntime(ONNX_RUNTIME));
   const session = await runtime.InferenceSession.create(model as string, {
     intraOpNumThreads: THREADS,
     logSeverityLevel: 4,

@@ -1,3 +1,4 @@
+import { floatsOf, OnnxGraph } from "@agar/local";
 import { AgarError } from "../base/errors.js";
 import { openSession, type Session, THREADS } from "./onnx.js";
 
@@ -5,7 +6,7 @@ import { openSession, type Session, THREADS } from "./onnx.js";
 const BLOCK_SIZE = 5e8 * THREADS;
 
 async function openMatMul(): Promise<Session> {
-  const graph = new (await import("../model/local/onnx-graph.js")).OnnxGraph();
+  const graph = new OnnxGraph();
   graph.output("Y", graph.op("MatMul", [graph.input("A", "F32"), graph.input("B", "F32")]));
   return openSession(graph.encode());
 }
@@ -42,7 +43,7 @@ export class VectorSearch {
         rows.set(query, row * this.#width);
       });
       const { Y } = await session.run({ A: new Tensor(rows, [block.length, this.#width]), B });
-      const scores = Y?.data as Float32Array;
+      const scores = floatsOf(Y);
       for (let row = 0; row < block.length; row++) {
         visit(scores.subarray(row * this.#count, (row + 1) * this.#count), first + row);
       }

@@ -1,7 +1,7 @@
 import type { Encoding, Tokenizer } from "tokenizers";
 import { messageOf } from "../base/errors.js";
 import { type Encoded, NO_LOSS, type Rendered } from "./rendered.js";
-import { invalidTokenizer, type TokenizerFiles } from "./tokenizer-files.js";
+import { invalidTokenizer, openTokenizer, type TokenizerFiles } from "./tokenizer-files.js";
 import { WordEncoder } from "./word-encoder.js";
 
 function labelled(encoding: Encoding, { text, supervised }: Rendered): Encoded {
@@ -21,7 +21,7 @@ function labelled(encoding: Encoding, { text, supervised }: Rendered): Encoded {
 export class Encoder {
   readonly #files: TokenizerFiles;
   readonly #byWord: WordEncoder | undefined;
-  #tokenizer: Tokenizer | undefined;
+  #tokenizer: Promise<Tokenizer> | undefined;
 
   constructor(files: TokenizerFiles) {
     this.#files = files;
@@ -41,17 +41,10 @@ export class Encoder {
     return (await this.#native()).decodeBatch(runs, false);
   }
 
-  async #native(): Promise<Tokenizer> {
-    if (this.#tokenizer) return this.#tokenizer;
-    const native = await import("tokenizers");
-    try {
-      this.#tokenizer = native.Tokenizer.fromString(this.#files.source);
-    } catch (error) {
+  #native(): Promise<Tokenizer> {
+    this.#tokenizer ??= openTokenizer(this.#files).catch((error) => {
       throw invalidTokenizer(this.#files.name, messageOf(error));
-    }
-    // A tokenizer.json may carry the padding and truncation of its last use.
-    this.#tokenizer.disablePadding();
-    this.#tokenizer.disableTruncation();
+    });
     return this.#tokenizer;
   }
 }

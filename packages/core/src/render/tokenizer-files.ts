@@ -1,5 +1,6 @@
-import { AgarError, messageOf, type Problem } from "../base/errors.js";
-import { modelFiles, readJson, textOf } from "../hub/model-files.js";
+import type { Tokenizer } from "tokenizers";
+import { AgarError, messageOf } from "../base/errors.js";
+import { type ModelFiles, modelFiles, readJson, textOf } from "../hub/model-files.js";
 
 export interface PreTokenizer {
   type: string;
@@ -62,9 +63,7 @@ export function invalidTokenizer(name: string, problem: string, fix?: string): A
   });
 }
 
-async function read(name: string): Promise<TokenizerFiles> {
-  // A trainer asks the Hub for the newest template, so an export must too.
-  const files = await modelFiles(name, { needs: ["tokenizer.json"], latest: true });
+export async function tokenizerFilesIn(files: ModelFiles, name: string): Promise<TokenizerFiles> {
   const [source = "{}", config = {}, jinja] = await Promise.all([
     textOf(files, "tokenizer.json"),
     readJson<TokenizerConfig>(files, "tokenizer_config.json"),
@@ -76,7 +75,7 @@ async function read(name: string): Promise<TokenizerFiles> {
   const opening = processors.map((step) => step?.single?.[0]?.SpecialToken?.id ?? "").join("");
   const specialTokens: Record<string, string> = {};
   for (const [key, value] of Object.entries(config)) {
-    const token = typeof value === "object" ? (value as { content?: unknown } | null)?.content : value;
+    const token = value instanceof Object && "content" in value ? value.content : value;
     if (key.endsWith("_token") && typeof token === "string") specialTokens[key] = token;
   }
   const given = config.chat_template;
@@ -91,11 +90,22 @@ async function read(name: string): Promise<TokenizerFiles> {
   };
 }
 
-export function readTokenizerFiles(name: string): Promise<TokenizerFiles> {
-  return read(name).catch((error) => {
+export async function readTokenizerFiles(name: string): Promise<TokenizerFiles> {
+  try {
+    // A trainer asks the Hub for the newest template, so an export must too.
+    return await tokenizerFilesIn(await modelFiles(name, { needs: ["tokenizer.json"], latest: true }), name);
+  } catch (error) {
     if (!(error instanceof AgarError)) throw invalidTokenizer(name, messageOf(error));
     // These errors are worded for a local model, and would name the wrong flag.
-    const [{ problem, fix }] = error.problems as [Problem];
+    const { problem = error.message, fix } = error.problems[0] ?? {};
     throw invalidTokenizer(name, problem, error.code === "unknown-model" ? undefined : fix);
-  });
+  }
+}
+
+export async function openTokenizer({ source }: TokenizerFiles): Promise<Tokenizer> {
+  const tokenizer = (await import("tokenizers")).Tokenizer.fromString(source);
+  // A tokenizer.json may carry the padding and truncation of its last use.
+  tokenizer.disablePadding();
+  tokenizer.disableTruncation();
+  return tokenizer;
 }

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Block, Section } from "@agar/report-page";
 import { z } from "zod";
 import { percent } from "../base/format.js";
 import { readJson } from "../base/json-file.js";
@@ -7,7 +8,6 @@ import { validate } from "../base/yaml-file.js";
 import { EVAL_FILES, type EvalChart } from "../eval/result.js";
 import { points } from "../eval/sections.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import type { Block, Section } from "./page/data.js";
 
 const heading = { title: z.string(), note: z.string().optional() };
 const bound = z.number().optional();

@@ -1,30 +1,20 @@
 import { hash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { build } from "esbuild";
 import { packageRoot } from "../base/locations.js";
 import type { Output } from "../check/outputs.js";
 
-async function bundle(file: string): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [join(packageRoot, "packages/core/src/report/page", file)],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: "esm",
-    target: "es2023",
-    tsconfigRaw: {},
-  });
-  return outputFiles[0]?.text as string;
-}
+/** The build makes these from `packages/report-page`. */
+const built = (file: string): Promise<string> => readFile(join(packageRoot, "dist/report-page", file), "utf8");
 
 /**
  * Writes the page, with each part's JSON under its id. No text from a corpus is ever written as HTML: it travels as
  * base64, and the policy lets the browser run only our script and fetch nothing.
  */
 export async function writePage(output: Output, parts: Iterable<[id: string, json: string]>): Promise<void> {
-  const [script, style] = await Promise.all([bundle("main.ts"), bundle("style.css")]);
+  const [script, style] = await Promise.all([built("main.js"), built("style.css")]);
   const only = (source: string): string => `'sha256-${hash("sha256", source, "base64")}'`;
   const policy = `default-src 'none'; script-src ${only(script)}; style-src ${only(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   output.add(`<!doctype html>

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Step } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { readRows } from "../read/read-corpus.js";
 import type { SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
-import type { Step } from "./page/data.js";
 import type { PackedRow } from "./rows.js";
 
 /** Snapshots hold every prompt, so they are many times the size of the corpus. */

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Block, Pair } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { count, plural } from "../base/format.js";
 import { warn } from "../base/job.js";
@@ -19,7 +20,6 @@ import { loadRunFlavor } from "../run/frozen.js";
 import type { RejectedLine } from "../store/lines.js";
 import { isRunFolder } from "../store/run-folder.js";
 import type { RuleOptions } from "./findings.js";
-import type { Block, Pair } from "./page/data.js";
 
 const BINS = 50;
 const PAIRS = 10;

@@ -1,3 +1,4 @@
+import type { Block, Overview, Section } from "@agar/report-page";
 import type { Audit } from "../audit/audit.js";
 import type { Lengths } from "../audit/lengths.js";
 import type { LabelMix } from "../audit/mix.js";
@@ -7,7 +8,6 @@ import type { measureTokens } from "../export/inspect.js";
 import type { Manifest } from "../store/manifest.js";
 import type { Findings } from "./findings.js";
 import type { Nearness } from "./nearness.js";
-import type { Block, Overview, Section } from "./page/data.js";
 import type { ReaderRows } from "./rows.js";
 import { costSection, funnelBlocks, runNotices } from "./run-sections.js";
 

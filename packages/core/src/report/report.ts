@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import type { Overview, Section } from "@agar/report-page";
 import { type Audit, type AuditOptions, Auditor } from "../audit/audit.js";
 import { AgarError } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
@@ -16,7 +17,6 @@ import { writePage } from "./html.js";
 import { Lineage } from "./lineage.js";
 import { openNearness } from "./nearness.js";
 import { overviewOf, type Survey } from "./overview.js";
-import type { Overview, Section } from "./page/data.js";
 import { type PackedRow, ReaderRows } from "./rows.js";
 
 export interface ReportOptions

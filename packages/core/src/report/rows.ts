@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import type { ReaderField, ReaderRow, Status } from "@agar/report-page";
 import { labelText } from "../audit/mix.js";
 import { Sample } from "../audit/sample.js";
 import { AgarError } from "../base/errors.js";
@@ -10,7 +11,6 @@ import type { CorpusRecord, Field, Labels } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
 import type { RejectedLine } from "../store/lines.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import type { ReaderField, ReaderRow, Status } from "./page/data.js";
 
 /** As JSON bytes, which take less room than objects and keep no batch of the corpus alive. */
 export interface PackedRow {

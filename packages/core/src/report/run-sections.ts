@@ -1,8 +1,8 @@
+import type { Bar, Block, Section } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { count, dollars, percent, plural } from "../base/format.js";
 import { ranked } from "../base/tally.js";
 import type { Manifest, StageUsage } from "../store/manifest.js";
-import type { Bar, Block, Section } from "./page/data.js";
 import type { ReaderRows } from "./rows.js";
 
 export function runNotices({ replayed, status, stop }: Manifest): string[] {

@@ -3,15 +3,14 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { attentionShape, llamaConfig, ONNX_RUNTIME, OnnxGraph, openBatchDecoder } from "@agar/local";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { type ContextOptions, inJob, type Notice } from "../../base/job.js";
 import { seededRandom } from "../../base/random.js";
 import { modelFiles } from "../../hub/model-files.js";
-import { attentionShape, llamaConfig } from "./architecture.js";
-import { openBatchDecoder } from "./batch-decoder.js";
 import { convert, convertedPath } from "./convert.js";
 import { type LocalModelOptions, openLocalModel } from "./local-model.js";
-import { OnnxGraph } from "./onnx-graph.js";
+import { locateRuntime } from "./runtime.js";
 
 const WORDS = ["<end>", "ask", "ponder", "<think>", "hmm", "</think>", "yes", "no"];
 const CONFIG = {
@@ -89,7 +88,7 @@ function writeModel(changes: Record<string, string | Uint8Array | undefined> = {
       pre_tokenizer: { type: "WhitespaceSplit" },
       post_processor: null,
       decoder: { type: "Fuse" },
-      model: { type: "WordPiece", unk_token: "hmm", vocab: Object.fromEntries(WORDS.map((word, id) => [word, id])) },
+      model: { type: "WordLevel", unk_token: "hmm", vocab: Object.fromEntries(WORDS.map((word, id) => [word, id])) },
     }),
     "chat_template.jinja": "{{ messages[0].content }} {{ 'ponder' if enable_thinking else 'ask' }}",
     "model.safetensors": randomWeights(),
@@ -111,7 +110,11 @@ async function askOnce(name: string, options: LocalModelOptions & ContextOptions
 test("sequences that share a batch and a prefix get the logits that they get alone", async () => {
   const config = llamaConfig.parse(CONFIG);
   const graph = await convert(await modelFiles(writeModel(), {}), config, signal);
-  const decoder = await openBatchDecoder(graph, attentionShape(config));
+  const decoder = await openBatchDecoder(
+    ONNX_RUNTIME.load(await locateRuntime(ONNX_RUNTIME)),
+    graph,
+    attentionShape(config),
+  );
   const random = seededRandom(2);
   const draw = (length: number) => Array.from({ length }, () => Math.floor(random() * WORDS.length));
   const prefix = draw(60);

@@ -1,14 +1,59 @@
-import { createRequire } from "node:module";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { findInstalled, install, type Runtime } from "@agar/local";
+import { removeAbandoned } from "../../base/abandoned.js";
+import { AgarError, messageOf } from "../../base/errors.js";
+import { shortHash } from "../../base/hash.js";
+import { assertNotInterrupted, currentJob, inform } from "../../base/job.js";
+import { cacheFolder, packageRoot } from "../../base/locations.js";
+import { entryOf } from "../../base/tally.js";
 
-/** The one way to load ONNX Runtime, which reads its telemetry switch as it loads. */
-export function loadOnnxRuntime(): typeof import("onnxruntime-node") {
-  process.env.ORT_DISABLE_TELEMETRY = "1";
-  return createRequire(import.meta.url)("onnxruntime-node");
+/** One cache may serve several kinds of machine. */
+function cachedFolder({ name, lock }: Runtime): string {
+  const title = [name.split("/").at(-1), process.platform, process.arch, shortHash(JSON.stringify(lock))];
+  return join(cacheFolder("runtimes"), title.join("-"));
 }
 
-export async function loadTransformers(): Promise<typeof import("@huggingface/transformers")> {
-  loadOnnxRuntime();
-  const transformers = await import("@huggingface/transformers");
-  transformers.env.logLevel = transformers.LogLevel.NONE;
-  return transformers;
+function unavailable({ name, version }: Runtime, cause: unknown): AgarError {
+  const said = messageOf(cause).match(/(?<=^npm (?:error|ERR!) ).+/gm);
+  return new AgarError("missing-runtime", {
+    at: name,
+    problem: `Local models and embedders need this package, and npm could not fetch it: ${said?.slice(0, 4).join("; ") ?? messageOf(cause)}`,
+    fix: `Run this once where npm reaches its registry; from then on it works offline, from ${cacheFolder("runtimes")}. Or install it beside Agar: npm install --ignore-scripts --save-exact ${name}@${version}`,
+  });
+}
+
+/** Processes may race here: each installs into a folder of its own, and the first to rename it wins. */
+async function fetchInto(folder: string, runtime: Runtime): Promise<void> {
+  const { name, version, downloadMegabytes } = runtime;
+  inform(`Fetching ${name} ${version} (about ${downloadMegabytes} MB) with npm, once, into ${folder}`);
+  await mkdir(dirname(folder), { recursive: true });
+  await removeAbandoned(dirname(folder));
+  const partial = `${folder}-${randomUUID()}.partial`;
+  await mkdir(partial);
+  try {
+    const { env, signal } = currentJob();
+    await install(runtime, partial, { env: { ...process.env, ...env }, signal });
+    await rename(partial, folder);
+  } catch (error) {
+    assertNotInterrupted();
+    if (!existsSync(folder)) throw unavailable(runtime, error);
+  } finally {
+    await rm(partial, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+const fetching = new Map<string, Promise<void>>();
+
+/** The `node_modules` folder that holds a runtime. Unless it is installed beside Agar, it is fetched into the cache. */
+export async function locateRuntime(runtime: Runtime): Promise<string> {
+  // A checkout has it in this package. From here the search goes up, to the project that installed Agar.
+  const installed = findInstalled(runtime, join(packageRoot, "packages/local"));
+  if (installed) return installed;
+  const folder = cachedFolder(runtime);
+  if (!existsSync(folder))
+    await entryOf(fetching, folder, () => fetchInto(folder, runtime).finally(() => fetching.delete(folder)));
+  return join(folder, "node_modules");
 }

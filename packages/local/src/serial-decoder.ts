@@ -1,36 +1,28 @@
-import type { LogitsProcessor, Tensor } from "@huggingface/transformers";
+import type { Tensor } from "@huggingface/transformers";
 import pLimit from "p-limit";
-import type { ModelFiles } from "../../hub/model-files.js";
 import type { Decoder, Sequence } from "./decoder.js";
-import { loadTransformers } from "./runtime.js";
+import { floatsOf } from "./floats.js";
+import type { Transformers } from "./runtimes.js";
 
 /** The builds that run on a CPU, smallest first: as transformers.js names them, and then as Optimum exports one. */
-const BUILDS = [
+export const ONNX_BUILDS = [
   { dtype: "q4", subfolder: "onnx", path: "onnx/model_q4.onnx" },
   { dtype: "q8", subfolder: "onnx", path: "onnx/model_quantized.onnx" },
   { dtype: "fp32", subfolder: "onnx", path: "onnx/model.onnx" },
   { dtype: "fp32", subfolder: "", path: "model.onnx" },
 ] as const;
 
-type Build = (typeof BUILDS)[number];
-
-export async function findOnnxBuild(files: ModelFiles): Promise<Build | undefined> {
-  for (const build of BUILDS) if (await files.has(build.path)) return build;
-  return undefined;
-}
-
-/** A graph over 2 GB keeps its weights beside it, in `_data`, `_data_1` and so on. */
-async function partsOf(files: ModelFiles, { path }: Build): Promise<string[]> {
-  const parts: string[] = [];
-  for (let next = `${path}_data`; await files.has(next); next = `${path}_data_${parts.length}`) parts.push(next);
-  return [...parts, path];
-}
+export type OnnxBuild = (typeof ONNX_BUILDS)[number];
 
 /** Runs a repository's own ONNX build, of any architecture that transformers.js knows, one call at a time. */
-export async function openSerialDecoder(files: ModelFiles, build: Build, signal: AbortSignal): Promise<Decoder> {
-  await files.fetch(await partsOf(files, build), signal);
-  const { AutoModelForCausalLM, LogitsProcessorList, InterruptableStoppingCriteria, Tensor } = await loadTransformers();
-  const model = await AutoModelForCausalLM.from_pretrained(files.folder, {
+export async function openSerialDecoder(
+  transformers: Transformers,
+  folder: string,
+  build: OnnxBuild,
+): Promise<Decoder> {
+  const { AutoModelForCausalLM, LogitsProcessor, LogitsProcessorList, InterruptableStoppingCriteria, Tensor } =
+    transformers;
+  const model = await AutoModelForCausalLM.from_pretrained(folder, {
     dtype: build.dtype,
     subfolder: build.subfolder,
     local_files_only: true,
@@ -41,14 +33,16 @@ export async function openSerialDecoder(files: ModelFiles, build: Build, signal:
     if (signal.aborted) return;
     const stop = new InterruptableStoppingCriteria();
     // The library's greedy search is left only the token that we chose, so both decoders sample alike.
-    const choose = (_: unknown, logits: Tensor): Tensor => {
-      const data = logits.data as Float32Array;
-      if (!extend(data) || signal.aborted) stop.interrupt();
-      data.fill(-Infinity)[tokens.at(-1) as number] = 0;
-      return logits;
-    };
+    class OurChoice extends LogitsProcessor {
+      override _call(_: unknown, logits: Tensor): Tensor {
+        const data = floatsOf(logits);
+        if (!extend(data) || signal.aborted) stop.interrupt();
+        data.fill(-Infinity)[tokens.at(-1) ?? 0] = 0;
+        return logits;
+      }
+    }
     const processors = new LogitsProcessorList();
-    processors.push(choose as unknown as LogitsProcessor);
+    processors.push(new OurChoice());
     await model.generate({
       inputs: new Tensor("int64", BigInt64Array.from(tokens, BigInt), [1, tokens.length]),
       logits_processor: processors,

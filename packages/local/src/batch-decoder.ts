@@ -1,9 +1,8 @@
 import type { InferenceSession, Tensor } from "onnxruntime-node";
 import type { AttentionShape } from "./architecture.js";
 import type { Decoder, Sequence } from "./decoder.js";
-import { loadOnnxRuntime } from "./runtime.js";
-
-type Runtime = typeof import("onnxruntime-node");
+import { floatsOf } from "./floats.js";
+import type { OnnxRuntime } from "./runtimes.js";
 
 interface Job {
   sequence: Sequence;
@@ -20,9 +19,18 @@ const CROWDED_CELLS = 2048;
 
 const unread = ({ sequence, cells }: Job): number => sequence.tokens.length - cells.length;
 
+/** `data`, or a larger copy if need be, with `values` from `offset` on. */
+function withValues(data: Float32Array, values: Float32Array, offset: number): Float32Array {
+  const needed = offset + values.length;
+  const target = needed > data.length ? new Float32Array(2 * needed) : data;
+  if (target !== data) target.set(data);
+  target.set(values, offset);
+  return target;
+}
+
 /** Decodes all open calls in one forward pass, which reads the weights once. Calls join and leave at any step. */
 class BatchDecoder implements Decoder {
-  readonly #runtime: Runtime;
+  readonly #runtime: OnnxRuntime;
   readonly #session: InferenceSession;
   readonly #shape: AttentionShape;
   /** Keys and values by `LAYER.key` and `LAYER.value`, one cell a token. */
@@ -31,7 +39,7 @@ class BatchDecoder implements Decoder {
   #active: Job[] = [];
   #working: Promise<void> | undefined;
 
-  constructor(runtime: Runtime, session: InferenceSession, shape: AttentionShape) {
+  constructor(runtime: OnnxRuntime, session: InferenceSession, shape: AttentionShape) {
     this.#runtime = runtime;
     this.#session = session;
     this.#shape = shape;
@@ -106,23 +114,24 @@ class BatchDecoder implements Decoder {
 
   async #step(used: number): Promise<void> {
     const tokens: number[] = [];
+    const lastRows: number[] = [];
     const rows: { job: Job; position: number }[] = [];
     // The graph needs a past, so an empty cache lends it one masked cell.
     const past = Math.max(1, used);
     for (const job of this.#active) {
       const end = job.cells.length + Math.min(unread(job), Math.max(1, STEP_TOKENS - rows.length));
+      tokens.push(...job.sequence.tokens.slice(job.cells.length, end));
       for (let position = job.cells.length; position < end; position++) {
         job.cells.push(used + rows.length);
         rows.push({ job, position });
-        tokens.push(job.sequence.tokens[position] as number);
       }
+      lastRows.push(rows.length - 1);
     }
     const width = past + rows.length;
     const mask = new Float32Array(rows.length * width).fill(-Infinity);
     rows.forEach(({ job, position }, row) => {
       for (const cell of job.cells.slice(0, position + 1)) mask[row * width + cell + past - used] = 0;
     });
-    const lastRows = this.#active.map(({ cells }) => (cells.at(-1) as number) - used);
 
     const { Tensor } = this.#runtime;
     const { keyHeads, headSize } = this.#shape;
@@ -136,30 +145,24 @@ class BatchDecoder implements Decoder {
       feeds[`past.${name}`] = new Tensor(data.subarray(0, past * this.#cellSize), [past, keyHeads, headSize]);
     }
     const outputs = await this.#session.run(feeds);
-    const output = (name: string): Float32Array => outputs[name]?.data as Float32Array;
+    const output = (name: string): Float32Array => floatsOf(outputs[name]);
 
-    for (const name of this.#cache.keys()) this.#store(name, output(`new.${name}`), used * this.#cellSize);
+    for (const [name, data] of this.#cache) {
+      this.#cache.set(name, withValues(data, output(`new.${name}`), used * this.#cellSize));
+    }
     const vocabulary = output("logits").length / lastRows.length;
     [...this.#active].forEach((job, index) => {
       const logits = output("logits").subarray(index * vocabulary, (index + 1) * vocabulary);
       if (unread(job) === 0 && !job.sequence.extend(logits)) this.#finish(job);
     });
   }
-
-  #store(name: string, values: Float32Array, offset: number): void {
-    let data = this.#cache.get(name) as Float32Array;
-    if (offset + values.length > data.length) {
-      const larger = new Float32Array(2 * (offset + values.length));
-      larger.set(data);
-      data = larger;
-      this.#cache.set(name, data);
-    }
-    data.set(values, offset);
-  }
 }
 
-export async function openBatchDecoder(graphPath: string, shape: AttentionShape): Promise<Decoder> {
-  const runtime = loadOnnxRuntime();
+export async function openBatchDecoder(
+  runtime: OnnxRuntime,
+  graphPath: string,
+  shape: AttentionShape,
+): Promise<Decoder> {
   const session = await runtime.InferenceSession.create(graphPath, { logSeverityLevel: 4 });
   return new BatchDecoder(runtime, session, shape);
 }

@@ -67,10 +67,10 @@ export function readFloats({ name, dtype, bytes }: StoredTensor, start: number, 
   const halves = new Uint16Array(bytes.buffer, start * 2, length);
   if (dtype === "BF16") {
     const words = new Uint32Array(into.buffer, into.byteOffset, length);
-    for (let index = 0; index < length; index++) words[index] = (halves[index] as number) << 16;
+    for (let index = 0; index < length; index++) words[index] = (halves[index] ?? 0) << 16;
   } else if (dtype === "F16") {
     float16Values ??= Float32Array.from({ length: 1 << 16 }, (_, bits) => fromFloat16(bits));
-    for (let index = 0; index < length; index++) into[index] = float16Values[halves[index] as number] as number;
+    for (let index = 0; index < length; index++) into[index] = float16Values[halves[index] ?? 0] ?? 0;
   } else {
     throw new Error(`${name} is stored as ${dtype}, not as 16- or 32-bit floats`);
   }

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../base/random.js";
 import { sampleToken } from "./sample.js";
 
 const logits = Float32Array.from([0.15, 0.5, 0.05, 0.3], Math.log);
@@ -11,8 +10,7 @@ test.each([
   { temperature: 1, topP: 0.7, shares: [0, 0.625, 0, 0.375] },
   { temperature: 1, topP: 0, shares: [0, 1, 0, 0] },
 ])("draws at temperature $temperature and top-p $topP", ({ shares, ...sampling }) => {
-  const random = seededRandom(1);
-  const drawn = Array.from({ length: 20_000 }, () => sampleToken(logits, sampling, random));
+  const drawn = Array.from({ length: 20_000 }, (_, at) => sampleToken(logits, sampling, () => at / 20_000));
   const seen = shares.map((_, token) => drawn.filter((other) => other === token).length / drawn.length);
   expect(seen).toEqual(shares.map((share) => (share ? expect.closeTo(share, 1.7) : 0)));
 });

@@ -1,5 +1,3 @@
-import type { Random } from "../../base/random.js";
-
 export interface Sampling {
   temperature: number;
   topP: number;
@@ -33,17 +31,17 @@ function nucleus(candidates: Candidate[], topP: number): Candidate[] {
   return upTo(sorted, topP * total);
 }
 
-export function sampleToken(logits: Float32Array, { temperature, topP }: Sampling, random: Random): number {
+export function sampleToken(logits: Float32Array, { temperature, topP }: Sampling, random: () => number): number {
   let top = -Infinity;
-  for (let token = 0; token < logits.length; token++) top = Math.max(top, logits[token] as number);
+  for (let token = 0; token < logits.length; token++) top = Math.max(top, logits[token] ?? -Infinity);
   if (!Number.isFinite(top)) throw new Error("its output is not a number, so its weights may be damaged");
   if (temperature === 0) return logits.indexOf(top);
 
   const candidates: Candidate[] = [];
   for (let token = 0; token < logits.length; token++) {
-    const gap = ((logits[token] as number) - top) / temperature;
+    const gap = ((logits[token] ?? -Infinity) - top) / temperature;
     if (gap > -NEGLIGIBLE) candidates.push({ token, weight: Math.exp(gap) });
   }
   const kept = topP < 1 ? nucleus(candidates, topP) : candidates;
-  return (upTo(kept, random() * weigh(kept)).at(-1) as Candidate).token;
+  return upTo(kept, random() * weigh(kept)).at(-1)?.token ?? logits.indexOf(top);
 }

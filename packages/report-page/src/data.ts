@@ -1,4 +1,4 @@
-// What the builder hands to the page. The page's code ships as source, so it imports nothing outside this folder.
+// What the builder hands to the page. These types are all that core knows of it.
 
 /** The reader's filters that a click on a bar or a phrase sets. */
 export interface Query {

@@ -34,9 +34,11 @@ export function llamaGraph(config: LlamaConfig, weights: Weights): Uint8Array {
     op("RMSNormalization", [x, float(stored(`${name}.weight`))], { epsilon: { float: config.rms_norm_eps } });
   const linear = (x: string, name: string): string => {
     const { dims, columns } = find(`${name}.weight`);
+    const [rows] = dims;
+    if (rows === undefined || columns === undefined) throw new Error(`${name}.weight is not a matrix`);
     const product = op("com.microsoft:MatMulNBits", [x, stored(`${name}.weight`), stored(`${name}.weight.scales`)], {
-      N: dims[0] as number,
-      K: columns as number,
+      N: rows,
+      K: columns,
       bits: 8,
       block_size: BLOCK_SIZE,
       // Multiplies in 8-bit integers.

@@ -5,8 +5,11 @@ export const BLOCK_SIZE = 32;
 const ROWS_BETWEEN_PAUSES = 2048;
 
 /** Rounds a matrix to 8 bits in the layout of ONNX Runtime's MatMulNBits: each row in blocks, with a scale per block. */
-export async function quantise(tensor: StoredTensor): Promise<{ values: Uint8Array; scales: Float32Array }> {
-  const [rows, columns] = tensor.shape as [number, number];
+export async function quantise(
+  tensor: StoredTensor,
+  rows: number,
+  columns: number,
+): Promise<{ values: Uint8Array; scales: Float32Array }> {
   const blocks = Math.ceil(columns / BLOCK_SIZE);
   const row = new Float32Array(blocks * BLOCK_SIZE);
   const values = new Uint8Array(rows * row.length);
@@ -27,12 +30,12 @@ function quantiseRow(row: Float32Array, values: Uint8Array, scales: Float32Array
     const end = start + BLOCK_SIZE;
     let largest = 0;
     for (let at = start; at < end; at++) {
-      const lead = (largest - ((rowBits[at] as number) & 0x7fffffff)) | 0;
+      const lead = (largest - ((rowBits[at] ?? 0) & 0x7fffffff)) | 0;
       largest = (largest - (lead & (lead >> 31))) | 0;
     }
     scaleBits[block] = largest;
-    const steps = 127 / ((scales[block] as number) || 1);
+    const steps = 127 / (scales[block] || 1);
     scales[block] = 1 / steps;
-    for (let at = start; at < end; at++) values[at] = ((row[at] as number) * steps + 128.5) | 0;
+    for (let at = start; at < end; at++) values[at] = ((row[at] ?? 0) * steps + 128.5) | 0;
   }
 }

@@ -1,4 +1,4 @@
-import protobuf from "protobufjs";
+import { createRequire } from "node:module";
 
 /** The part of onnx.proto that we write. */
 const SCHEMA = `syntax = "proto2";
@@ -28,6 +28,10 @@ message TensorType { optional int32 elem_type = 1; }`;
 export const ELEMENT_TYPES = { F32: 1, U8: 2, I32: 6, I64: 7, F16: 10, BF16: 16 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 
+export function isElementType(name: string): name is ElementType {
+  return Object.hasOwn(ELEMENT_TYPES, name);
+}
+
 /** A tensor in the weights file. */
 export interface Weight {
   type: ElementType;
@@ -45,12 +49,11 @@ function encodeAttribute([name, value]: [string, Attributes[string]]): object {
 
 /** Builds an ONNX graph. Its methods return the name of the value that they add. */
 export class OnnxGraph {
-  readonly #graph = {
-    name: "graph",
-    node: [] as object[],
-    initializer: [] as object[],
-    input: [] as object[],
-    output: [] as object[],
+  readonly #graph: Record<"node" | "initializer" | "input" | "output", object[]> = {
+    node: [],
+    initializer: [],
+    input: [],
+    output: [],
   };
   #names = 0;
 
@@ -94,8 +97,10 @@ export class OnnxGraph {
       { domain: "", version: 23 },
       { domain: "com.microsoft", version: 1 },
     ];
+    // Loaded late, since most commands write no graph.
+    const protobuf: typeof import("protobufjs") = createRequire(import.meta.url)("protobufjs");
     const model = protobuf.parse(SCHEMA).root.lookupType("Model");
-    return model.encode({ irVersion: 11, graph: this.#graph, opsetImport }).finish();
+    return model.encode({ irVersion: 11, graph: { name: "graph", ...this.#graph }, opsetImport }).finish();
   }
 
   #constant(tensor: object): string {

@@ -1,0 +1,57 @@
+import type { Tokenizer } from "tokenizers";
+import { AgarError, messageOf } from "../../base/errors.js";
+import type { ModelFiles } from "../../hub/model-files.js";
+import { type Chat, ChatTemplate } from "../../render/chat-template.js";
+import { openTokenizer, type TokenizerFiles, tokenizerFilesIn } from "../../render/tokenizer-files.js";
+import { ModelError } from "../model.js";
+
+/** Uses the template engine and tokenizer of an export, so a model is asked in the very tokens that it trained on. */
+export interface ChatTokenizer {
+  endToken: number | undefined;
+  /** A chat, up to where the next reply begins. */
+  encodeChat(chat: Chat): Promise<number[]>;
+  encode(text: string): Promise<number[]>;
+  decode(tokens: number[]): Promise<string>;
+}
+
+async function load(files: ModelFiles, at: string): Promise<[TokenizerFiles, Tokenizer]> {
+  try {
+    const read = await tokenizerFilesIn(files, at);
+    return [read, await openTokenizer(read)];
+  } catch (error) {
+    if (error instanceof AgarError) throw error;
+    throw new AgarError("invalid-model", {
+      at,
+      problem: `Cannot load the tokenizer: ${messageOf(error)}`,
+      fix: "The model needs tokenizer.json and tokenizer_config.json.",
+    });
+  }
+}
+
+export async function openChatTokenizer(files: ModelFiles): Promise<ChatTokenizer> {
+  const at = `local/${files.location}`;
+  const [{ template: source, specialTokens }, tokenizer] = await load(files, at);
+  if (!source) {
+    files.assertAsked("Its chat template");
+    throw new AgarError("unsupported-model", {
+      at,
+      problem: "This model has no chat template.",
+      fix: "Use its instruction-tuned version, or add chat_template.jinja to its folder.",
+    });
+  }
+  const template = new ChatTemplate(source, specialTokens, false);
+  const encode = async (text: string): Promise<number[]> =>
+    (await tokenizer.encode(text, null, { addSpecialTokens: false })).getIds();
+  return {
+    endToken: tokenizer.tokenToId(specialTokens.eos_token ?? "") ?? undefined,
+    encode,
+    async encodeChat(chat) {
+      try {
+        return await encode(template.render(chat, true));
+      } catch (error) {
+        throw new ModelError("request", `${at}: ${messageOf(error)}`);
+      }
+    },
+    decode: (tokens) => tokenizer.decode(tokens, false),
+  };
+}

@@ -1,0 +1,11 @@
+export type { InferenceSession, TensorConstructor } from "onnxruntime-node";
+export { attentionShape, type LlamaConfig, llamaConfig } from "./architecture.js";
+export { openBatchDecoder } from "./batch-decoder.js";
+export { convertWeights, FORMAT } from "./convert.js";
+export type { Decoder } from "./decoder.js";
+export { floatsOf } from "./floats.js";
+export { WEIGHTS_FILE } from "./llama-graph.js";
+export { OnnxGraph } from "./onnx-graph.js";
+export { findInstalled, install, ONNX_RUNTIME, type Runtime, TRANSFORMERS } from "./runtimes.js";
+export { sampleToken } from "./sample.js";
+export { ONNX_BUILDS, type OnnxBuild, openSerialDecoder } from "./serial-decoder.js";
