@@ -127,7 +127,8 @@ describe("a model", () => {
     state.down = true;
     for (const latest of [true, false]) {
       const onNotice = vi.fn();
-      expect(await (await open({}, { latest, onNotice })).has("other.json")).toBe(false);
+      const files = await open({}, { latest, onNotice });
+      expect(await inJob({ onNotice }, () => files.has("other.json"))).toBe(false);
       expect(onNotice).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ type: "warning" }));
     }
   });
