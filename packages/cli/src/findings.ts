@@ -37,7 +37,20 @@ export function describeErrors({ errors, broken }: { errors: readonly Problem[];
   );
 }
 
-export function describeCounts({ ok, rows, passed, failed, broken, rules, buckets }: CheckResult): string {
+function describeVerdicts({ verdicts = {} }: CheckResult): string[] {
+  const lines = Object.entries(verdicts).flatMap(([rule, counts]) =>
+    Object.entries(counts)
+      .sort(([a], [b]) => Number(a) - Number(b) || a.localeCompare(b))
+      .map(([value, rows]) => [oneLine(rule), oneLine(value), rows]),
+  );
+  return lines.length > 0 ? [table([["judge", "verdict", "rows"], ...lines])] : [];
+}
+
+export function describeCounts(result: CheckResult): string {
+  return [...describeVerdicts(result), describeFailures(result)].join("\n\n");
+}
+
+function describeFailures({ ok, rows, passed, failed, broken, rules, buckets }: CheckResult): string {
   const ruleCount = plural(Object.keys(rules).length, "rule");
   if (ok) return `${colours.green("ok")} ${plural(rows, "row")} passed ${ruleCount}.`;
   const hit = Object.entries(rules)

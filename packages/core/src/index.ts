@@ -15,6 +15,7 @@ export { type MixManifest, type MixOptions, mix } from "./export/mix.js";
 export type { MixPlan } from "./export/mix-plan.js";
 export { type PublishOptions, type PublishResult, publish } from "./export/publish.js";
 export { init } from "./flavor/init.js";
+export type { Judgement } from "./flavor/judge.js";
 export type { Overrides } from "./flavor/overrides.js";
 export { flavors, type ShippedFlavor } from "./flavor/shipped.js";
 export type { CorpusRule, RecordRule, Rule, TextRule } from "./lint/rule.js";

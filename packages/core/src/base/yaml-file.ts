@@ -92,7 +92,7 @@ function problemsOf(issue: z.core.$ZodIssue, parent: KeyPath, locate: Locate): P
   return [
     missing
       ? { at: locate(path), problem: `"${name}" is missing.`, fix: `Add it, as ${issue.expected}.` }
-      : { at: locate(path), problem: `"${name}" is not valid.`, fix: `${issue.message}.` },
+      : { at: locate(path), problem: `"${name}" is not valid.`, fix: issue.message.replace(/[^?]$/, "$&.") },
   ];
 }
 

@@ -9,6 +9,8 @@ export interface Call {
   stage: string;
   attempt: number;
   bucket?: string;
+  /** For a judge's call: the row that it is about. */
+  row?: string;
   model: OpenedModel;
   request: ModelRequest;
   /** Sent at the end of the request, and left out of its key: a reply answers the call whatever hint it was given. */
@@ -18,14 +20,15 @@ export interface Call {
 export type CallJournal = Pick<Journal<CallEvent>, "append" | "flush"> & { read(offset: number): unknown };
 
 /** The key is part of a run folder's format. It leaves out what does not shape a finished reply. */
-export function labelOf({ owner, stage, attempt, bucket, model, request }: Call): CallLabel {
+export function labelOf(call: Omit<Call, "model"> & { model: Pick<OpenedModel, "name" | "variant"> }): CallLabel {
+  const { owner, stage, attempt, bucket, row, model, request } = call;
   const { messages, temperature, topP, reasoning = false, schema, maxTokens } = request;
   // Lengths delimit the texts, which spares escaping them.
   const shape = messages.map(({ role, content }) => [role, content.length]);
   let text = JSON.stringify([owner, stage, attempt, model.name, temperature, topP, reasoning, schema, shape]);
   for (const { content } of messages) text += content;
   text += model.variant ?? "";
-  return { key: sha256(text).slice(0, 32), owner, stage, attempt, bucket, model: model.name, maxTokens };
+  return { key: sha256(text).slice(0, 32), owner, stage, attempt, bucket, row, model: model.name, maxTokens };
 }
 
 export function withHint({ request, hint }: Call): ModelRequest {

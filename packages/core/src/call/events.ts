@@ -10,6 +10,8 @@ export interface CallLabel {
   stage: string;
   attempt: number;
   bucket?: string;
+  /** For a judge's call: the first row that had this text. The key leaves it out. */
+  row?: string;
   model: string;
   /** Kept beside the key, which leaves it out. */
   maxTokens: number;

@@ -27,7 +27,7 @@ export async function openReuse(path: string): Promise<ReusableReplies> {
       if (offset === undefined) return undefined;
       const event = readEventAt<ReplyEvent>(descriptor, offset);
       if (event.key !== label.key || !stillAnswers(event, label)) return undefined;
-      return { ...event, bucket: label.bucket, charge: 0, via: "reuse" };
+      return { ...event, bucket: label.bucket, row: label.row, charge: 0, via: "reuse" };
     },
     close: () => closeSync(descriptor),
   };

@@ -26,7 +26,7 @@ export async function openRules(corpus: string, options: CheckOptions): Promise<
 }
 
 async function inspect(corpus: string, options: CheckOptions): Promise<CheckResult> {
-  const { rules, inputs, mayIdle, calls, close } = await openRules(corpus, options);
+  const { rules, inputs, mayIdle, calls, judgements, close } = await openRules(corpus, options);
   try {
     assertSafeOutputs({ "--keep": options.keep, "--rejects": options.rejects }, [corpus, ...inputs]);
     if (options.batch && !calls.hasJudges) {
@@ -41,7 +41,8 @@ async function inspect(corpus: string, options: CheckOptions): Promise<CheckResu
       usesBatches ? await rereadable(corpus, options) : options,
     );
     if (usesBatches) await (await import("./judge-ahead.js")).judgeAhead(corpus, linter, reading);
-    const result = await lintCorpus(corpus, linter, mayIdle, reading);
+    const judged = calls.hasJudges ? judgements?.begin() : undefined;
+    const result = { ...(await lintCorpus(corpus, linter, mayIdle, reading)), ...judged };
     const spend = await calls.spend();
     return spend ? { ...result, spend } : result;
   } finally {

@@ -1,7 +1,11 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { warn } from "../base/job.js";
+import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
+import { openCast } from "../flavor/cast.js";
 import { needsTrust } from "../flavor/consent.js";
+import { type Bench, Judges } from "../flavor/judges.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
 import type { FlavorConfig } from "../flavor/schema.js";
@@ -11,7 +15,8 @@ import { standingOf, status } from "../run/status.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
 import { namedBuiltIns, tune } from "./choose-rules.js";
-import { Judges } from "./judges.js";
+import { CorpusCalls } from "./corpus-calls.js";
+import { Judgements } from "./judgements.js";
 import type { CheckOptions } from "./options.js";
 import { plainRules, type RuleSet } from "./rule-set.js";
 
@@ -21,6 +26,12 @@ async function namesNoRuleOf(run: string, { only, flavor }: CheckOptions): Promi
   const { rules, bans: added, graders, stages } = (await status(run)).manifest.config as FlavorConfig;
   const declared = [rules, added, graders, ...stages.map((stage) => stage.rules)].flat();
   return !declared.some(({ id }) => only.includes(id));
+}
+
+/** Those of the run that the corpus is or lies in, and of earlier checks. */
+function journalsAbout(corpus: string): string[] {
+  const runs = [corpus, dirname(corpus)].filter(isRunFolder).map((run) => join(run, RUN_FILES.journal));
+  return [...runs, join(cachedAccountFolder(corpus), JOURNAL_FILE)].filter(existsSync);
 }
 
 /** The rules of `options.flavor`, or else of the run's frozen flavor, and the new ones. */
@@ -50,10 +61,16 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
   const roles = [
     ...new Set([...configs.filter(runs), ...ofStages.filter(runsOnStage)].flatMap(({ judge }) => judge?.model ?? [])),
   ];
-  const judges = new Judges(flavor, roles, corpus, options);
+  const calls = new CorpusCalls(corpus, options, {
+    openCast: roles.length > 0 ? () => openCast(flavor, roles) : undefined,
+    defaultMaxCostUsd: config.max_cost,
+  });
+  const judges = new Judges(flavor, () => calls.open() as Promise<Bench>, journalsAbout(corpus));
+  const judgements = new Judgements(options.onJudgement);
   const { row, graders, stages } = await compileFlavorRules(flavor, {
     ask: judges.ask,
-    spender: judges.calls,
+    spender: calls,
+    onJudgement: judgements.add,
     noVerdict: "error",
   });
   const stageRules = stageRulesOnRows(flavor, stages, {
@@ -78,7 +95,8 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
     rules: [...[...row, ...graders].filter(runs), ...stageRules.filter(runsOnStage)],
     inputs: [...bans, ...flavor.files.used.values(), ...(options.flavor ? [findFlavor(options.flavor)] : [])],
     mayIdle: ({ rule, lacks }) => !asked.includes(rule.id) && !isNew(rule.id) && (lacks === "value" || !options.flavor),
-    calls: judges.calls,
-    close: () => judges.close(),
+    calls,
+    judgements,
+    close: () => judges.close().finally(() => calls.close()),
   };
 }

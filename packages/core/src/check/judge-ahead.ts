@@ -4,6 +4,7 @@ import { costOf, type Linter } from "../lint/linter.js";
 import type { ReadOptions } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
 import { readCurrent } from "../run/current-rows.js";
+import { namedRecord } from "./judgements.js";
 import { otherOutputs } from "./lint-corpus.js";
 
 /**
@@ -17,7 +18,7 @@ export async function judgeAhead(corpus: string, linter: Linter, { field, copy }
     Promise.all(judges.map((one) => linter.lint(some, { only: (rule) => rule === one })));
   for (const batches of [otherOutputs(corpus, { field }), withoutWarnings(readCurrent(corpus, { field, copy }))]) {
     for await (const batch of batches) {
-      for (const entry of batch) if ("record" in entry) records.push(entry.record);
+      for (const entry of batch) if ("record" in entry) records.push(namedRecord(entry));
       if (records.length >= BATCH_WINDOW) await judge(records.splice(0));
     }
   }

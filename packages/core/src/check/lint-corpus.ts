@@ -12,6 +12,7 @@ import { textsOf } from "../record/shapes.js";
 import { readCurrent } from "../run/current-rows.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { Coverage, type IdleRule, refuseIdle } from "./coverage.js";
+import { namedRecord } from "./judgements.js";
 import { Output } from "./outputs.js";
 import { rereadable } from "./reread.js";
 import type { RuleSet } from "./rule-set.js";
@@ -56,10 +57,10 @@ export async function linterFor(
 
 /** As in a run, a row is compared with the earlier rows that passed, so the kept rows pass when checked again. */
 async function findingsOf(entries: readonly RecordEntry[], linter: Linter): Promise<Finding[][]> {
-  const findings = await linter.lint(entries.map(({ record }) => record));
+  const hasJudges = linter.rules.some((rule) => costOf(rule) === "model");
+  const findings = await linter.lint(entries.map(hasJudges ? namedRecord : ({ record }) => record));
   if (!linter.rules.some((rule) => costOf(rule) === "corpus")) return findings;
-  const named = entries.map(({ file, line, record }) => ({ ...record, id: record.id ?? `${file}:${line}` }));
-  for (const [index, prints] of (await linter.fingerprint(named)).entries()) {
+  for (const [index, prints] of (await linter.fingerprint(entries.map(namedRecord))).entries()) {
     const own = findings[index] as Finding[];
     if (own.push(...linter.compare(prints)) === 0) linter.remember(prints);
   }

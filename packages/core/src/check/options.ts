@@ -1,4 +1,5 @@
 import type { ContextOptions } from "../base/job.js";
+import type { Judgement } from "../flavor/judge.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { RuleChoice } from "./choose-rules.js";
 import type { SpendOptions } from "./corpus-calls.js";
@@ -12,4 +13,6 @@ export interface CheckOptions
     Omit<LintCorpusOptions, "copy"> {
   /** A shipped name, a folder or a YAML file. A run is checked under its frozen flavor unless this names another. */
   flavor?: string;
+  /** Called with each verdict of a judge, passes included. */
+  onJudgement?: (judgement: Judgement) => void;
 }

@@ -42,6 +42,7 @@ export function previewFix(run: string, options: CheckOptions & FixOptions = {})
     const free = rules.rules.filter((rule) => !served.includes(rule));
     const checked = await lintUnjudged(run, { ...rules, rules: free, mayIdle }, { ...options, onFinding });
     checked.skipped.push(...new Set(served.map(({ id }) => id)));
+    checked.skipped.push(...flavor.config.graders.flatMap(({ id, judge }) => (judge?.save_as ? id : [])));
 
     const replaced = accepted.filter(({ id }) => ids.has(id));
     const buckets = Object.fromEntries(shortfalls(state).map(({ bucket, missing }) => [bucket, missing]));

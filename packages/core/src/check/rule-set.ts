@@ -7,6 +7,7 @@ import type { RuleConfig } from "../lint/rule-config.js";
 import { namedBuiltIns, type RuleChoice, tune } from "./choose-rules.js";
 import { CorpusCalls, type SpendOptions } from "./corpus-calls.js";
 import type { IdleRule } from "./coverage.js";
+import type { Judgements } from "./judgements.js";
 
 export interface RuleSet {
   rules: Rule[];
@@ -15,6 +16,8 @@ export interface RuleSet {
   /** Whether this rule may find nothing to read, with only a warning. */
   mayIdle(idle: IdleRule): boolean;
   calls: CorpusCalls;
+  /** Absent where there is no flavor, and so no judge. */
+  judgements?: Judgements;
   close(): Promise<void>;
 }
 

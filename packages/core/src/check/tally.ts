@@ -5,6 +5,7 @@ import type { Finding } from "../record/finding.js";
 import type { CorpusRecord } from "../record/record.js";
 import { everyText } from "../record/shapes.js";
 import type { Spend } from "../store/manifest.js";
+import type { JudgementSummary } from "./judgements.js";
 
 export interface LocatedFinding extends Finding {
   file: string;
@@ -21,7 +22,7 @@ export interface Linted {
   findings: readonly Finding[];
 }
 
-export interface CheckResult {
+export interface CheckResult extends Partial<JudgementSummary> {
   /** No finding, and no broken row. */
   ok: boolean;
   /** Always passed + failed + broken. */

@@ -33,7 +33,7 @@ export function evaluate(source: string, options: EvaluateOptions = {}): Promise
     try {
       const arms = await gatherArms(plan, prompts, journal, options);
       for (const message of cautionsAbout(arms)) warn(message);
-      const sections = await measure(arms, journal.askJudge);
+      const sections = await measure(arms, journal.judges.ask);
       const result: EvalResult = {
         flavor: flavor.config.name,
         run: run ?? null,

@@ -1,6 +1,6 @@
 import { AgarError, suggest } from "../base/errors.js";
 import type { Answer, EvalContext, Evaluation } from "../flavor/evaluation.js";
-import { costOf, createLinter } from "../lint/linter.js";
+import { canGrade, costOf, createLinter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { CorpusRecord, FieldKind } from "../record/record.js";
 import { inScope } from "../record/selector.js";
@@ -13,17 +13,25 @@ const REPLY_KINDS: readonly FieldKind[] = ["assistant", "reasoning"];
 const BATCH = 1000;
 
 /** A judge sees the whole exchange. Other rules see only the reply, so that the prompt cannot be held against it. */
-function viewOf(rule: Rule, { record, labels, outcome }: Answer): CorpusRecord | undefined {
+function viewOf(rule: Rule, { at, record, labels, outcome }: Answer): CorpusRecord | undefined {
   const start = record.fields.findLastIndex(({ kind }) => kind === "user") + 1;
   const reply = record.fields.slice(start).filter(({ kind, text }) => text && rule.in?.includes(kind) !== false);
   if (outcome !== "answered" || reply.length === 0) return undefined;
-  return { ...record, labels, others: undefined, fields: costOf(rule) === "model" ? record.fields : reply };
+  return {
+    ...record,
+    id: record.id ?? at,
+    labels,
+    others: undefined,
+    fields: costOf(rule) === "model" ? record.fields : reply,
+  };
 }
 
 /** Whether a rule has a verdict on one reply by itself. */
 function grades(rule: Rule): boolean {
   return (
-    ["text", "model"].includes(costOf(rule)) && (rule.in ?? REPLY_KINDS).some((kind) => REPLY_KINDS.includes(kind))
+    canGrade(rule) &&
+    ["text", "model"].includes(costOf(rule)) &&
+    (rule.in ?? REPLY_KINDS).some((kind) => REPLY_KINDS.includes(kind))
   );
 }
 

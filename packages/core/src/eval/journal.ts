@@ -7,7 +7,7 @@ import { type JournalledCalls, openJournalledCalls } from "../call/standalone.js
 import type { SpendOptions } from "../check/corpus-calls.js";
 import { type Cast, openCast } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
-import type { AskRole } from "../flavor/judge.js";
+import { type Bench, Judges } from "../flavor/judges.js";
 import { judgeRoles } from "../flavor/rules.js";
 import type { Model, OpenedModel } from "../model/model.js";
 import { type ModelConfig, modelConfigSchema } from "../model/model-config.js";
@@ -29,7 +29,7 @@ export function modelIn({ config }: Flavor, model: string | Model): ModelConfig 
 export class EvalJournal {
   private calls: JournalledCalls | undefined;
   private attempt: number | undefined;
-  private judges: Promise<{ cast: Cast; calls: Calls }> | undefined;
+  readonly judges: Judges;
   private readonly configs: Cast["models"] = new Map();
   private readonly opened: { close(): Promise<void> }[] = [];
 
@@ -37,7 +37,9 @@ export class EvalJournal {
     private readonly flavor: Flavor,
     readonly folder: string,
     private readonly options: SpendOptions,
-  ) {}
+  ) {
+    this.judges = new Judges(flavor, () => this.openJudges());
+  }
 
   get cost(): Pick<EvalResult, "cost_usd" | "uncounted_calls"> {
     const { usd = 0, unpriced_calls = 0, unknown_calls = 0 } = this.calls?.ledger.spend() ?? {};
@@ -94,13 +96,7 @@ export class EvalJournal {
     if (this.attempt) await this.calls?.journal.append({ type: "measured", attempt: this.attempt });
   }
 
-  readonly askJudge: AskRole = async ({ role, values, ...call }) => {
-    this.judges ??= this.openJudges();
-    const { cast, calls } = await this.judges;
-    return calls.ask({ ...call, model: cast.forRole(role, values) });
-  };
-
-  private async openJudges(): Promise<{ cast: Cast; calls: Calls }> {
+  private async openJudges(): Promise<Bench> {
     const cast = await openCast(this.flavor, judgeRoles(this.flavor));
     this.opened.push(cast);
     for (const [model, config] of cast.models) this.configs.set(model, config);
@@ -108,7 +104,7 @@ export class EvalJournal {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.judges]);
+    await this.judges.close();
     await this.calls?.close();
     await Promise.all(this.opened.map((one) => one.close()));
   }

@@ -3,6 +3,7 @@ import { inJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import type { Answer, EvalPrompt } from "../flavor/evaluation.js";
 import { type Flavor, modelFor } from "../flavor/flavor.js";
+import { rehearsedVerdict } from "../flavor/question.js";
 import type { Model, ModelRequest } from "../model/model.js";
 import { openModel } from "../model/open-model.js";
 import { pricingFor } from "../model/pricing.js";
@@ -73,7 +74,7 @@ export function previewEval(source: string, options: EvaluateOptions = {}): Prom
       entryOf(judged, `${stage} ${model && modelName(model)}`, () => ({ stage, model, requests: [] })).requests.push(
         request,
       );
-      return { text: JSON.stringify({ reason: "Rehearsed.", pass: true }) };
+      return { text: rehearsedVerdict(request) };
     });
     const asked = prompts.map((prompt) => requestFor(prompt, decoding));
     const stages = await Promise.all([

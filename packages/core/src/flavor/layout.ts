@@ -1,4 +1,5 @@
 import type { KeyPath } from "../base/yaml-file.js";
+import { savedKeys } from "../lint/rule-config.js";
 import type { PlanValues } from "../plan/plan.js";
 import { asText, type Scope, type Template } from "../prompt/template.js";
 import type { Row } from "../record/record.js";
@@ -102,7 +103,7 @@ export function compileLayouts(source: FlavorSource): [Layout, ...Layout[]] {
       );
     }
     taken.add(file.toLowerCase());
-    assertSelection(source, { when, unless }, ["outputs", name], record ? [] : row.labels);
+    assertSelection(source, { when, unless }, ["outputs", name], record ? [] : [...row.labels, ...savedKeys(config)]);
     return record ? [compileLayout(source, record, ["outputs", name, "record"], { when, unless }, name)] : [];
   });
   return [row, ...outputs];

@@ -3,6 +3,7 @@ import { readYaml, validate } from "../base/yaml-file.js";
 import { Consent, type FromRun } from "./consent.js";
 import { FlavorFiles, readData } from "./files.js";
 import type { Flavor, FlavorSource } from "./flavor.js";
+import { NO_JUDGES } from "./judge.js";
 import { compileLayouts } from "./layout.js";
 import { loadModule } from "./load-module.js";
 import { compileMix, invalidFlavor } from "./mix.js";
@@ -64,9 +65,6 @@ export async function loadFlavor(
     own,
   };
   rehearseAll(flavor);
-  await compileFlavorRules(flavor, {
-    ask: () => Promise.reject(new Error("No judge runs at load.")),
-    noVerdict: "error",
-  });
+  await compileFlavorRules(flavor, NO_JUDGES);
   return flavor;
 }

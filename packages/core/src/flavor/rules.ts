@@ -4,11 +4,11 @@ import type { EmbedContext } from "../embed/embedder.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
 import { oncePerItem } from "../lint/once-per-item.js";
 import type { Rule } from "../lint/rule.js";
-import { listOf, type RuleConfig, ruleConfigSchema } from "../lint/rule-config.js";
+import { listOf, type RuleConfig, ruleConfigSchema, savedKeys } from "../lint/rule-config.js";
 import type { Flavor } from "./flavor.js";
-import { compileJudgeRequest, JUDGE_VARIABLES, type JudgeContext, judgeWith } from "./judge.js";
+import { compileJudgeRequest, JUDGE_VARIABLES, Judge, type JudgeContext, type JudgePlan } from "./judge.js";
 import { assertSelection, invalidFlavor } from "./mix.js";
-import type { RequestPlan } from "./request.js";
+import type { SavingJudge } from "./saved-verdicts.js";
 import { compileTree } from "./tree.js";
 
 export interface RuleContext extends JudgeContext, EmbedContext {}
@@ -20,6 +20,8 @@ export interface FlavorRules {
   graders: Rule[];
   /** Each stage's own, by its place under `stages`. */
   stages: Rule[][];
+  /** The rules and graders whose verdicts go into a row's metadata. */
+  saving: SavingJudge[];
 }
 
 interface Entry {
@@ -53,39 +55,67 @@ export function judgeRoles({ config }: Flavor): string[] {
   return [...new Set(rules.flatMap(({ judge }) => judge?.model ?? []))];
 }
 
-function judgePlan(flavor: Flavor, { config, path }: Entry, labels: readonly string[]): RequestPlan {
+function judgePlan(flavor: Flavor, { config, path }: Entry, labels: readonly string[]): JudgePlan {
   const plan = compileJudgeRequest(flavor, config, path);
   const known = [...JUDGE_VARIABLES, ...Object.keys(flavor.vars), ...flavor.mix.declared.keys(), ...labels];
-  if (path[0] !== "graders") for (const template of plan.templates) template.assertReadsOnly(known);
+  if (path[0] !== "graders" || config.judge?.save_as)
+    for (const template of plan.templates) template.assertReadsOnly(known);
   if (plan.reads.some((name) => JUDGE_VARIABLES.includes(name))) return plan;
   const at = flavor.locate([...path, "judge"]);
   throw invalidFlavor(at, "This judge's prompt never shows it the row.", "Add {{ transcript }}.");
 }
 
-function compile(flavor: Flavor, entries: Entry[], context: RuleContext): Promise<Rule[]> {
+function assertCanSave({ config, mix, locate }: Flavor, { config: rule, path }: Entry, labels: string[]): void {
+  const key = rule.judge?.save_as;
+  if (key === undefined) return;
+  const at = locate([...path, "judge", "save_as"]);
+  if (path[0] === "stages") {
+    const fix = "Move it to the flavor's `rules` or `graders`, with `in` for the fields that it reads.";
+    throw invalidFlavor(at, "A stage's rule reads that stage's output, and has no row to save a verdict in.", fix);
+  }
+  const taken = ["id", ...mix.declared.keys(), ...labels, ...savedKeys(config)];
+  if (taken.indexOf(key) === taken.lastIndexOf(key)) return;
+  throw invalidFlavor(at, `Something else writes "${key}" in the row.`, "Choose another name.");
+}
+
+/** Adds the judges that have `save_as` to `saving`. */
+async function compile(
+  flavor: Flavor,
+  entries: Entry[],
+  context: RuleContext,
+  saving: SavingJudge[] = [],
+): Promise<Rule[]> {
   const labels = [...flavor.layouts.flatMap((layout) => layout.labels), "output"];
   const at = (index: number, ...keys: PropertyKey[]): string =>
     flavor.locate([...(entries[index]?.path ?? []), ...keys]);
   for (const [index, { config, path }] of entries.entries()) {
     // A grader may read labels that only eval rows have.
-    if (path[0] !== "graders") assertSelection(flavor, config, path, labels);
+    if (path[0] !== "graders" || config.judge?.save_as) assertSelection(flavor, config, path, labels);
+    assertCanSave(flavor, { config, path }, labels);
     const unknown = listOf(config.when?.output as string | undefined).find(
       (name) => !flavor.config.outputs[name]?.record,
     );
     if (unknown) throw invalidFlavor(at(index, "when"), `No output "${unknown}" has its own record.`, "Use `unless`.");
     for (const ref of listOf(config.against)) flavor.files.resolve(ref, at(index, "against"));
   }
-  const plans = entries.map((entry) => entry.config.judge && judgePlan(flavor, entry, labels));
-  return compileRules(
+  const judges = entries.map(
+    (entry) => entry.config.judge && new Judge(flavor, entry.config.id, judgePlan(flavor, entry, labels), context),
+  );
+  const rules = await compileRules(
     entries.map(({ config }) => config),
     {
       ...context,
       locate: at,
       resolve: (ref) => flavor.files.resolve(ref, at(0)),
       checks: flavor.module.checks,
-      judge: ({ id }, index) => judgeWith(flavor, id, plans[index] as RequestPlan, context),
+      judge: (_, index) => (judges[index] as Judge).checkRecords,
     },
   );
+  for (const [index, rule] of rules.entries()) {
+    const [key, judge] = [entries[index]?.config.judge?.save_as, judges[index]];
+    if (key && judge) saving.push({ key, rule, judge });
+  }
+  return rules;
 }
 
 /** A rule for chats in a flavor of documents, or the reverse, would pass every row unread. */
@@ -109,7 +139,7 @@ function plannedMetadata({ config, mix, stages, locate }: Flavor): Set<string> {
   const entries = [config, ...Object.values(config.outputs)].flatMap(({ record }) =>
     Object.entries(record?.metadata ?? {}),
   );
-  const planned = new Set([...mix.declared.keys(), ...entries.map(([key]) => key)]);
+  const planned = new Set([...mix.declared.keys(), ...entries.map(([key]) => key), ...savedKeys(config)]);
   for (const [key, value] of entries) if (isWritten(value)) planned.delete(key);
   return planned;
 }
@@ -133,8 +163,12 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
     entry.config = own;
     if (named) widened.push({ config: named, path: entry.path });
   }
-  const all = await compile(flavor, [...declared, ...entriesAt(flavor, config.graders, "graders")], context);
-  for (const [index, { path }] of declared.entries()) assertReadsSomething(flavor, all[index] as Rule, path);
+  const saving: SavingJudge[] = [];
+  const withGraders = [...declared, ...entriesAt(flavor, config.graders, "graders")];
+  const all = await compile(flavor, withGraders, context, saving);
+  for (const [index, { config, path }] of withGraders.entries()) {
+    if (path[0] !== "graders" || config.judge?.save_as) assertReadsSomething(flavor, all[index] as Rule, path);
+  }
   const stages = config.stages.map(async ({ rules }, index) => {
     const compiled = await compile(flavor, entriesAt(flavor, rules, "stages", index, "rules"), context);
     // A stage's output is plain text, whichever kind of field the check would read in a row.
@@ -152,6 +186,7 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
     row: [...row, ...flavor.own.rules],
     graders: all.slice(declared.length),
     stages: await Promise.all(stages),
+    saving,
   };
 }
 

@@ -3,6 +3,7 @@ import { AgarError, messageOf, type Problem, suggest } from "../base/errors.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { BUILT_IN, EVAL_OVERLAP, evalOverlap } from "./built-in/catalogue.js";
 import { type Fault, tryExamples } from "./examples.js";
+import { onlyLabels } from "./judge-config.js";
 import { compilePattern } from "./patterns.js";
 import { PhraseBook } from "./phrases.js";
 import type { Check, CheckFactory, RecordRule, Report, Rule, TextRule } from "./rule.js";
@@ -122,7 +123,11 @@ function checkOf(config: RuleConfig, index: number, context: CompileContext, boo
   let check: Check;
   if (name === undefined) {
     if (!context.judge) throw new Error("A judge needs a flavor's models. Move the rule into a flavor.");
-    check = { cost: "model", checkRecords: context.judge(config, index) };
+    check = {
+      cost: "model",
+      onlyLabels: config.judge && onlyLabels(config.judge),
+      checkRecords: context.judge(config, index),
+    };
   } else {
     const factory = context.checks?.[name] ?? BUILT_IN[name];
     check = factory ? factory(options) : evalOverlap(options, listOf(config.against).map(context.resolve), context);

@@ -30,6 +30,10 @@ export function costOf(rule: Rule): "text" | "embedding" | "model" | "corpus" {
   return "check" in rule ? "text" : (rule.cost ?? "text");
 }
 
+export function canGrade(rule: Rule): boolean {
+  return !("onlyLabels" in rule && rule.onlyLabels);
+}
+
 export function isPerField(rule: Rule): boolean {
   return "check" in rule || ("checkRecords" in rule && rule.perField === true);
 }
@@ -60,7 +64,7 @@ function reads(rule: Rule, { kind, metadataKey }: OtherText): boolean {
 }
 
 /** Hands a rule the records in its scope, cut down to its fields, and pairs each answer with its record's index. */
-async function ask<T>(
+export async function askInScope<T>(
   rule: Rule,
   records: readonly (CorpusRecord | undefined)[],
   work: (scoped: CorpusRecord[]) => readonly T[] | Promise<readonly T[]>,
@@ -172,7 +176,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
     records: readonly (CorpusRecord | undefined)[],
   ): Promise<[number, Report[]][]> {
     running = rule;
-    return ask(rule, records, (scoped) => rule.checkRecords(scoped));
+    return askInScope(rule, records, (scoped) => rule.checkRecords(scoped));
   }
 
   async function lint(records: readonly CorpusRecord[], { only, failFast }: LintOptions = {}): Promise<Finding[][]> {
@@ -216,7 +220,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
       const prints = records.map((): Prints[number][] => []);
       for (const [position, rule] of corpusRules.entries()) {
         if (only && !only(rule)) continue;
-        for (const [index, print] of await ask(rule, records, (scoped) => rule.fingerprint(scoped))) {
+        for (const [index, print] of await askInScope(rule, records, (scoped) => rule.fingerprint(scoped))) {
           (prints[index] as Prints[number][])[position] = { print, record: records[index] as CorpusRecord };
         }
       }

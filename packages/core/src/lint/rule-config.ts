@@ -2,6 +2,7 @@ import { z } from "zod";
 import { strictObject } from "../base/yaml-file.js";
 import { FIELD_KINDS } from "../record/record.js";
 import { selectorSchema } from "../record/selector.js";
+import { judgeConfigSchema } from "./judge-config.js";
 
 function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> {
   return z.union([item, z.array(item).min(1)], { error: "Give one value, or a list of them" });
@@ -45,13 +46,7 @@ export const ruleConfigSchema = strictObject({
   use: z.string().optional().describe("A built-in check, or one from the flavor's module."),
   options: z.record(z.string(), z.unknown()).optional(),
   against: oneOrMore(z.string().min(1)).optional().describe("The eval sets that no row may resemble."),
-  judge: strictObject({
-    model: z.string(),
-    prompt: z.string(),
-    max_tokens: z.int().min(1).optional(),
-    temperature: z.number().min(0).optional(),
-    reasoning: z.boolean().optional(),
-  }).optional(),
+  judge: judgeConfigSchema.optional(),
   valid: z.array(exampleSchema).optional().describe("Examples that must pass, tried when the rule loads."),
   invalid: z.array(exampleSchema).optional().describe("Examples that must fail."),
 });
@@ -61,4 +56,9 @@ export type RuleConfig = z.infer<typeof ruleConfigSchema>;
 /** The values of a key that takes one or a list. */
 export function listOf(value: string | number | readonly (string | number)[] | undefined): string[] {
   return [value ?? []].flat().map(String);
+}
+
+/** The keys of a row's metadata that judges write. */
+export function savedKeys({ rules, bans, graders }: Record<"rules" | "bans" | "graders", RuleConfig[]>): string[] {
+  return [...rules, ...bans, ...graders].flatMap(({ judge }) => judge?.save_as ?? []);
 }

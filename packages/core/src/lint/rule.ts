@@ -44,6 +44,8 @@ export interface RecordRule extends RuleScope {
   readonly cost?: "text" | "embedding" | "model";
   /** It embeds at a service, so a dry run leaves it out. */
   readonly isServed?: boolean;
+  /** A judge that gives a score or a class, and has no pass mark. It cannot grade. */
+  readonly onlyLabels?: boolean;
   /** Each field passes or fails by itself, so a run need not wait for the others. */
   readonly perField?: boolean;
   checkRecords(records: readonly CorpusRecord[]): readonly Report[][] | Promise<readonly Report[][]>;

@@ -115,7 +115,9 @@ export function plannedCalls(
     }
 
     const { fields, labels } = toRecord(row);
-    for (const rule of [...config.rules, ...config.bans].filter((one) => one.judge)) {
+    for (const rule of [...config.rules, ...config.bans, ...config.graders.filter((one) => one.judge?.save_as)].filter(
+      (one) => one.judge,
+    )) {
       const kinds = rule.in && [rule.in].flat();
       const read = fields.filter(({ kind }) => kinds?.includes(kind) ?? true);
       const rows = layouts.filter((one) => inScope(one, values) && inScope(rule, { ...labels, output: one.output }));

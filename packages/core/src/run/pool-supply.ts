@@ -1,6 +1,7 @@
 import { entryOf, increment, ranked } from "../base/tally.js";
 import { isRemote } from "../flavor/files.js";
 import { type Flavor, scopeOf } from "../flavor/flavor.js";
+import { NO_JUDGES } from "../flavor/judge.js";
 import { compileFlavorRules } from "../flavor/rules.js";
 import { type PoolStage, routeOf } from "../flavor/stages.js";
 import { costOf, createLinter, isPerField, type Linter } from "../lint/linter.js";
@@ -33,10 +34,7 @@ export interface PoolSupply {
 async function screenOf(
   flavor: Flavor,
 ): Promise<(stage: PoolStage, item: Item, values: PlanValues) => Promise<string | undefined>> {
-  const rules = await compileFlavorRules(flavor, {
-    ask: () => Promise.reject(new Error("No judge runs in a dry run.")),
-    noVerdict: "error",
-  });
+  const rules = await compileFlavorRules(flavor, NO_JUDGES);
   const free = (all: Rule[]): Promise<Linter> =>
     createLinter(all.filter((rule) => ["text", "corpus"].includes(costOf(rule)) && !rule.prepare));
   const [row, stages] = [await free(rules.row), await Promise.all(rules.stages.map(free))];

@@ -1,8 +1,9 @@
+import { deferred } from "../base/deferred.js";
 import type { Calls } from "../call/calls.js";
 import type { Spender } from "../embed/spender.js";
 import { type Cast, openCast, rolesOf } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
-import type { AskRole } from "../flavor/judge.js";
+import { Judges } from "../flavor/judges.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
 import type { Stage } from "../flavor/stages.js";
 import type { Rule } from "../lint/rule.js";
@@ -36,16 +37,15 @@ function countInScope(planned: readonly Segment[], seed: number, rule: Rule): nu
 export async function prepare(flavor: Flavor, planned: readonly Segment[]): Promise<Prepared> {
   assertOwnRulesGiven(flavor);
   const cast = await openCast(flavor, rolesOf(flavor));
-  let calls: Calls | undefined;
-  const ask: AskRole = ({ role, values, ...call }) =>
-    (calls as Calls).ask({ ...call, model: cast.forRole(role, values) });
+  const connected = deferred<Calls>();
+  const { ask } = new Judges(flavor, async () => ({ cast, calls: await connected.promise }));
   const embedders = new Map<OpenedModel, () => Promise<unknown>>();
   const spender: Spender = {
     enlist: async (model, probe) => void embedders.set(model, probe),
-    ask: (call) => (calls as Calls).ask(call),
+    ask: async (call) => (await connected.promise).ask(call),
   };
   async function connect(opened: Calls): Promise<void> {
-    calls = opened;
+    connected.resolve(opened);
     for (const probe of embedders.values()) await probe();
   }
   const close = async (): Promise<void> =>

@@ -1,12 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { AgarError } from "../base/errors.js";
+import { plural } from "../base/format.js";
+import { inform } from "../base/job.js";
+import { parseJson, stringifyJson } from "../base/json.js";
 import type { Calls } from "../call/calls.js";
 import { isNoVerdict } from "../flavor/judge.js";
+import { type SavingJudge, verdictsToSave, withVerdicts } from "../flavor/saved-verdicts.js";
 import type { Linter } from "../lint/linter.js";
 import type { Finding } from "../record/finding.js";
-import type { CorpusRecord } from "../record/record.js";
+import type { CorpusRecord, Row } from "../record/record.js";
 import { hollow, recordOf } from "../stage/partial-row.js";
-import type { AcceptEvent } from "../store/events.js";
+import type { AcceptEvent, EditEvent } from "../store/events.js";
 import type { RunStore } from "./run-store.js";
 
 const BATCH_CHARS = 1 << 18;
@@ -41,16 +45,48 @@ function assertJudged({ id }: AcceptEvent, findings: readonly Finding[]): void {
   });
 }
 
+/** A row made elsewhere may have no id in its line. */
+function ownRecord({ id, line, labels }: AcceptEvent): CorpusRecord {
+  const record = recordOf(JSON.parse(line), labels);
+  return record.id === undefined ? { ...record, id } : record;
+}
+
+function outputRecords({ outputs = {} }: AcceptEvent): CorpusRecord[] {
+  return Object.entries(outputs).map(([output, line]) => recordOf(JSON.parse(line), { output }));
+}
+
+/** By slot, for the rows whose metadata is out of date: the verdicts on the row, and then on each of its outputs. */
+async function newVerdicts(rows: AcceptEvent[], saving: readonly SavingJudge[]): Promise<[number, Row[]][]> {
+  const parts = rows.map((row) => [ownRecord(row), ...outputRecords(row)]);
+  const all = await verdictsToSave(saving, parts.flat());
+  let next = 0;
+  return rows.flatMap(({ slot }, index): [number, Row[]][] => {
+    const records = parts[index] ?? [];
+    const verdicts = records.map(() => all[next++] ?? {});
+    const isStale = ({ labels }: CorpusRecord, part: number): boolean =>
+      Object.entries(verdicts[part] ?? {}).some(([key, value]) => labels[key] !== value);
+    return records.some(isStale) ? [[slot, verdicts]] : [];
+  });
+}
+
+function relabel(row: AcceptEvent, verdicts: Row[]): EditEvent {
+  const saved = (line: string, part: number): string =>
+    stringifyJson(withVerdicts(parseJson(line) as Row, verdicts[part] ?? {}));
+  const outputs = Object.entries(row.outputs ?? {}).map(([name, line], index) => [name, saved(line, index + 1)]);
+  return { ...row, type: "edit", line: saved(row.line, 0), outputs: row.outputs && Object.fromEntries(outputs) };
+}
+
 async function lintRows(
   rows: AcceptEvent[],
   records: CorpusRecord[],
   linter: Linter,
   drop: ReadonlySet<string>,
 ): Promise<Finding[][]> {
-  const parts = rows.flatMap(({ id, outputs = {} }, index) => {
-    const others = Object.entries(outputs).map(([output, line]) => recordOf(JSON.parse(line), { output }));
-    return drop.has(id) ? [] : [records[index] as CorpusRecord, ...others].map((record) => ({ index, record }));
-  });
+  const parts = rows.flatMap((row, index) =>
+    drop.has(row.id)
+      ? []
+      : [records[index] as CorpusRecord, ...outputRecords(row)].map((record) => ({ index, record })),
+  );
   const linted = await linter.lint(
     parts.map(({ record }) => record),
     { failFast: true },
@@ -67,15 +103,21 @@ async function lintRows(
 
 /**
  * Shows the corpus rules every accepted row, and writes the dataset. If the flavor has changed or rows were dropped, it
- * first lints them and empties the offenders' slots, once the dataset they were in is saved. A kill at any point leaves
- * the lint still due.
+ * first lints them, empties the offenders' slots and brings the others' saved verdicts up to date, once the dataset
+ * they were in is saved. A kill at any point leaves the lint still due.
  */
-export async function reviewAcceptedRows(store: RunStore, linter: Linter, calls: Calls): Promise<void> {
+export async function reviewAcceptedRows(
+  store: RunStore,
+  linter: Linter,
+  saving: readonly SavingJudge[],
+  calls: Calls,
+): Promise<void> {
   const { state, journal } = store;
   const due = state.lintDue;
   const offenders = new Map<number, Finding[]>();
+  const relabelled = new Map<number, Row[]>();
   for await (const rows of inBatches(due ? store.acceptedRows() : store.writingDataset(), calls)) {
-    const records = rows.map(({ line, labels }) => recordOf(JSON.parse(line), labels));
+    const records = rows.map(ownRecord);
     const findings = due ? await lintRows(rows, records, linter, due.drop) : [];
     const prints = await linter.fingerprint(records);
     for (const [index, print] of prints.entries()) {
@@ -83,9 +125,18 @@ export async function reviewAcceptedRows(store: RunStore, linter: Linter, calls:
       if (found?.length) offenders.set((rows[index] as AcceptEvent).slot, found);
       else linter.remember(print);
     }
+    const kept = due && saving.length > 0 ? rows.filter(({ slot }) => !offenders.has(slot)) : [];
+    for (const [slot, verdicts] of await newVerdicts(kept, saving)) relabelled.set(slot, verdicts);
   }
   if (!due) return;
-  if (offenders.size > 0 && !due.revision) await journal.append({ type: "revision", file: store.saveRevision() });
+  if (offenders.size + relabelled.size > 0 && !due.revision)
+    await journal.append({ type: "revision", file: store.saveRevision() });
+  for (const [slot, verdicts] of relabelled)
+    void journal.append(relabel(store.readRow(state.rowOffsets[slot] as number), verdicts));
+  if (relabelled.size > 0)
+    inform(
+      `Saved the judges' verdicts in ${plural(relabelled.size, "row")}. The dataset as it was is ${due.revision}.`,
+    );
   for (const [slot, findings] of offenders) {
     const { id, candidate, bucket, line } = journal.read(state.rowOffsets[slot] as number) as AcceptEvent;
     const rule = (findings[0] as Finding).rule;

@@ -136,7 +136,7 @@ export async function runSession(
       { journal: join(folder, RUN_FILES.journal), onLost: (_, message) => warn(message) },
     );
     await completeAddedRows(store, flavor);
-    await reviewAcceptedRows(store, linterOf([...linters.row.rules, ...stageRules]), calls);
+    await reviewAcceptedRows(store, linterOf([...linters.row.rules, ...stageRules]), linters.saving, calls);
 
     const progress = progressReader(ledgers);
     const tick = (): void => {

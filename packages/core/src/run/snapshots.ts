@@ -15,9 +15,9 @@ export function snapshotLine(
   const { stage, bucket } = event;
   if (event.type === "draw") return { id: event.id, bucket, output: event.item.values[stage], from: event.item.from };
   if (event.type === "value") return { id: event.id, bucket, attempt: event.attempt, output: event.value };
-  const { owner, attempt, model, prompt, reply } = event;
+  const { owner, row, attempt, model, prompt, reply } = event;
   const { text: output, reasoning, stop, host } = reply;
-  return { id: stages.has(stage) ? owner : stage, bucket, attempt, output, reasoning, stop, model, host, prompt };
+  return { id: stages.has(stage) ? owner : stage, row, bucket, attempt, output, reasoning, stop, model, host, prompt };
 }
 
 /** The stage snapshots and the rejects. They follow from the journal, and are written afresh whenever it is opened. */

@@ -1,9 +1,11 @@
+import { AgarError } from "../base/errors.js";
 import type { Calls } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
 import type { FlavorRules } from "../flavor/rules.js";
+import { type SavingJudge, verdictsToSave, withVerdicts } from "../flavor/saved-verdicts.js";
 import type { Stage } from "../flavor/stages.js";
-import { costOf, createLinter, isPerField, type Linter, type Prints } from "../lint/linter.js";
+import { canGrade, costOf, createLinter, isPerField, type Linter, type Prints } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { ModelRequest } from "../model/model.js";
 import type { PlanValues } from "../plan/plan.js";
@@ -23,6 +25,7 @@ export interface Linters {
   stages: Linter[];
   /** For the rules that measure and select, which do so whatever their `when`. */
   graders: Map<string, Linter>;
+  saving: SavingJudge[];
 }
 
 /** A stage's output that has passed its own rules, and that they are to remember if the attempt is kept. */
@@ -54,10 +57,18 @@ export async function prepareLinters(
     stage.kind === "pool" ? stage.measure?.count : stage.kind === "generate" ? stage.select?.by : undefined,
   );
   for (const rule of [...rules.row, ...rules.graders].filter(({ id }) => used.includes(id))) {
+    if (!canGrade(rule)) {
+      const problem = `A stage counts the findings of "${rule.id}", which has no pass mark.`;
+      throw new AgarError("invalid-flavor", {
+        at: flavor.locate(["stages"]),
+        problem,
+        fix: "Give that judge a `pass`.",
+      });
+    }
     graders.set(rule.id, await createLinter([{ ...rule, when: undefined, unless: undefined }]));
   }
   const stages = await Promise.all(rules.stages.map((own) => createLinter(own, countRows)));
-  return { row: await createLinter(rules.row, countRows), stages, graders };
+  return { row: await createLinter(rules.row, countRows), stages, graders, saving: rules.saving };
 }
 
 const isJudge = (rule: Rule): boolean => costOf(rule) === "model";
@@ -73,9 +84,9 @@ export class Gate {
     private readonly calls: Calls,
     private readonly importedPrompts: ReadonlySet<string>,
   ) {
-    this.hasJudges = [linters.row, ...linters.stages, ...linters.graders.values()].some(({ rules }) =>
-      rules.some(isJudge),
-    );
+    this.hasJudges =
+      linters.saving.length > 0 ||
+      [linters.row, ...linters.stages, ...linters.graders.values()].some(({ rules }) => rules.some(isJudge));
   }
 
   /** A stage's own rules, on every text of its output. With `claims`, the output is put there, and not yet remembered. */
@@ -123,7 +134,7 @@ export class Gate {
 
   /** Lints the finished row and its outputs. If all pass, `accept` is called in the same step as the duplicate check. */
   async admit(draft: Draft, accept: (rows: Map<Layout, Row>) => Promise<void>): Promise<Rejection | undefined> {
-    const linter = this.linters.row;
+    const { row: linter, saving } = this.linters;
     const rows = new Map<Layout, Row>();
     let prints: Prints = [];
     let refuse: ((findings: Finding[]) => Rejection) | undefined;
@@ -145,7 +156,8 @@ export class Gate {
       }
       if (findings.length === 0 && this.hasJudges) findings = await this.lint(linter, record, isJudge);
       if (findings.length > 0) return reject(findings);
-      rows.set(layout, row);
+      const [verdicts = {}] = saving.length > 0 ? await verdictsToSave(saving, [record]) : [];
+      rows.set(layout, withVerdicts(row, verdicts));
     }
     const repeats = linter.compare(prints);
     if (repeats.length > 0) return refuse?.(repeats);

@@ -20,6 +20,8 @@ export interface RejectedLine {
 export interface SnapshotLine {
   /** The candidate's id, which becomes the row's; or the id of a call that fills a source. */
   id: string;
+  /** In `judgements.jsonl`, where `id` names the judge: the row that it read. */
+  row?: string;
   bucket?: string;
   /** Counts from 1. A stage's last attempt is the one that the next stage read. */
   attempt?: number;

@@ -1,0 +1,50 @@
+import { labelOf } from "../call/call.js";
+import type { Calls } from "../call/calls.js";
+import { openReuse, type ReusableReplies } from "../call/reuse.js";
+import { variantOf } from "../model/model-config.js";
+import type { Cast } from "./cast.js";
+import { type Flavor, modelFor } from "./flavor.js";
+import type { AskRole } from "./judge.js";
+
+/** The judges' models, and the calls that pay for them. */
+export interface Bench {
+  cast: Cast;
+  calls: Calls;
+}
+
+/**
+ * How every job reaches a flavor's judges. A verdict in one of `journals` is taken from there. `open` is called at the
+ * first that must be bought, so a job that buys none needs no key.
+ */
+export class Judges {
+  private bench: Promise<Bench> | undefined;
+  private recorded: Promise<ReusableReplies[]> | undefined;
+
+  constructor(
+    private readonly flavor: Flavor,
+    private readonly open: () => Promise<Bench>,
+    private readonly journals: readonly string[] = [],
+  ) {}
+
+  readonly ask: AskRole = async ({ role, values, ...call }) => {
+    const configs = this.flavor.config.models[role];
+    if (configs && this.journals.length > 0) {
+      this.recorded ??= Promise.all(this.journals.map(openReuse));
+      const config = modelFor([configs].flat(), role, values);
+      const label = labelOf({ ...call, model: { name: config.name, variant: variantOf(config) } });
+      for (const journal of await this.recorded) {
+        const event = journal.find(label);
+        if (event) return event.reply;
+      }
+    }
+    this.bench ??= this.open();
+    const { cast, calls } = await this.bench;
+    return calls.ask({ ...call, model: cast.forRole(role, values) });
+  };
+
+  /** Waits for an `open` that is under way, so that its owner can then close what it opened. */
+  async close(): Promise<void> {
+    for (const journal of (await this.recorded?.catch(() => [])) ?? []) journal.close();
+    await Promise.allSettled([this.bench]);
+  }
+}
