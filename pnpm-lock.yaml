@@ -8,9 +8,6 @@ importers:
 
   .:
     dependencies:
-      '@anthropic-ai/sdk':
-        specifier: 1.25.0
-        version: 1.25.0(zod@4.6.7)
       '@huggingface/hub':
         specifier: 2.17.11
         version: 2.17.11
@@ -53,9 +50,6 @@ importers:
       log-update:
         specifier: 7.2.0
         version: 7.2.0
-      openai:
-        specifier: 6.49.0
-        version: 6.49.0(zod@4.6.7)
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -84,6 +78,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@anthropic-ai/sdk':
+        specifier: 1.25.0
+        version: 1.25.0(zod@4.6.7)
       '@biomejs/biome':
         specifier: 2.6.12
         version: 2.6.12
@@ -105,6 +102,9 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      openai:
+        specifier: 6.49.0
+        version: 6.49.0(zod@4.6.7)
       playwright-core:
         specifier: 1.64.1
         version: 1.64.1

@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 const { build } = await import("esbuild").catch((error) => {
   if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
@@ -11,8 +12,11 @@ const withTypes = process.argv.includes("--types");
 if (withTypes) rmSync("dist", { recursive: true, force: true });
 
 const gitSha = spawnSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).stdout?.trim() || null;
+const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-await build({
+// A development dependency is bundled. The providers' SDKs are such: Agar uses 1 MB of their 60.
+const library = await build({
+  ...shared,
   entryPoints: {
     cli: "packages/cli/src/main.ts",
     index: "packages/core/src/index.ts",
@@ -21,25 +25,32 @@ await build({
     "hidden-keyword": "flavors/hidden-keyword/index.ts",
   },
   outdir: "dist",
-  bundle: true,
   splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
-  packages: "external",
+  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
   define: { AGAR_GIT_SHA: JSON.stringify(gitSha) },
-  logLevel: "warning",
 });
 
-await build({
+const page = await build({
+  ...shared,
   entryPoints: ["packages/report-page/src/main.ts", "packages/report-page/src/style.css"],
   outdir: "dist/report-page",
-  bundle: true,
   minify: true,
-  format: "esm",
   target: "es2023",
-  logLevel: "warning",
 });
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
+    "\n\n",
+  );
+}
+
+const inputs = Object.keys({ ...library.metafile.inputs, ...page.metafile.inputs });
+const bundled = new Set(inputs.flatMap((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+writeFileSync("dist/BUNDLED-LICENSES.txt", [...bundled].map(licenceOf).join("\n\n"));
 
 if (withTypes) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
