@@ -1,20 +1,27 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, execSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const { build } = await import("esbuild").catch((error) => {
-  if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
-  console.error("The dependencies are not installed. Run `npm run setup` first.");
-  process.exit(1);
-});
-
+/** As the `prepare` script, before a pack or an install from git. */
 const withTypes = process.argv.includes("--types");
+
+if (!existsSync("node_modules/esbuild")) {
+  if (!withTypes) {
+    console.error("The dependencies are not installed. Run `npm run setup` first.");
+    process.exit(1);
+  }
+  // npm packs a fresh clone without installing, and hands down its own flags. Its result goes to stdout.
+  const env = { ...process.env, npm_config_global: "false", npm_config_dry_run: "false" };
+  execSync("npm run setup -- --filter agar --ignore-scripts", { env, stdio: ["ignore", 2, 2] });
+}
+const { build } = await import("esbuild");
+
 if (withTypes) rmSync("dist", { recursive: true, force: true });
 
 const gitSha = spawnSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).stdout?.trim() || null;
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-// A development dependency is bundled. The providers' SDKs are such: Agar uses 1 MB of their 60.
+// A development dependency is bundled. The providers' SDKs are such: Agar uses 2 MB of their 60.
 const library = await build({
   ...shared,
   entryPoints: {
