@@ -46,7 +46,7 @@ export async function freezeFlavor(flavor: Flavor, folder: string): Promise<Froz
       }
     }
   }
-  const config: FlavorConfig = { ...flavor.config, presets: {}, frozen_files: moved };
+  const config: FlavorConfig = { ...flavor.config, presets: {}, online_preset: undefined, frozen_files: moved };
   config.evals = Object.fromEntries(Object.entries(config.evals).map(([name, ref]) => [name, moved[ref] ?? ref]));
   if (flavor.moduleCode !== undefined) {
     config.module = FROZEN_MODULE;

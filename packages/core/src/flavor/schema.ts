@@ -130,12 +130,20 @@ export const flavorSchema = strictObject({
         description: z.string().optional(),
         ...selection,
         record: anyMap.optional().describe("Another layout of the same candidate. Default: the row itself."),
+        optional: z
+          .boolean()
+          .optional()
+          .describe("A row made elsewhere that lacks its parts is left out, not refused."),
       }),
     )
     .default({}),
   rules: z.array(ruleConfigSchema).default([]),
   graders: z.array(ruleConfigSchema).default([]).describe("Rules that measure, select or grade, and reject nothing."),
   presets: z.record(z.string(), anyMap).default({}).describe("Named sets of `path: value` settings."),
+  online_preset: z
+    .string()
+    .optional()
+    .describe("A preset that a new run takes if the Hub datasets that it adds can be had."),
   bans: z.array(ruleConfigSchema).default([]).describe("Written by Agar: rules added to a run, taken literally."),
   flags: strictObject({
     settings: z.array(strictObject({ path: z.string(), value: z.unknown(), was: z.unknown().optional() })),

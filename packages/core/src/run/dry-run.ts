@@ -109,7 +109,7 @@ export function previewResume(folder: string, options: ResumeOptions | TopupOpti
 export function previewTopup(corpus: string, options: TopupOptions): Promise<Preview> {
   return inJob(options, async () => {
     if (isRunFolder(corpus)) return previewResume(corpus, options);
-    const flavor = await flavorForCorpus(corpus, options);
+    const flavor = await loadFlavor(flavorForCorpus(corpus, options), options);
     const usedPrompts: string[] = [];
     const segments = await planImport(corpus, flavor, options, (prompt) => usedPrompts.push(prompt));
     return preview(flavor, segments.slice(1), options, { usedPrompts });

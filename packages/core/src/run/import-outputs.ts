@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
-import { withoutWarnings } from "../base/job.js";
+import { warn, withoutWarnings } from "../base/job.js";
 import { parseJson, stringifyJson } from "../base/json.js";
 import { type Flavor, scopeOf } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
@@ -39,11 +39,15 @@ function keyOf(record: CorpusRecord): string {
 
 /** The output's row, if the corpus's own shows all that it is made of. */
 function derived(flavor: Flavor, layout: Layout, id: string, values: PlanValues, shown: Row): string | undefined {
-  const pending = new Set(
-    [...flavor.stages.flatMap(({ gives }) => gives), "run_id"].filter((name) => !(name in shown)),
-  );
+  const { config, mix, stages } = flavor;
+  const scope = { ...scopeOf(flavor, values), ...shown };
+  const names = [...stages.flatMap(({ gives }) => gives), ...mix.declared.keys(), "run_id"];
+  const own = config.outputs[layout.output as string]?.record ?? {};
   try {
-    const line = stringifyJson(layout.render(id, values, { ...scopeOf(flavor, values), ...shown }, pending));
+    const row = layout.render(id, values, scope, new Set(names.filter((name) => !(name in scope))));
+    // A label that the corpus's own row lacks is not asked of its output.
+    const kept = Object.entries(row).filter(([key, value]) => value !== PENDING || own[key] !== config.record[key]);
+    const line = stringifyJson(Object.fromEntries(kept));
     return line.includes(JSON.stringify(PENDING).slice(1, -1)) ? undefined : line;
   } catch (error) {
     if (error instanceof TemplateError) return undefined;
@@ -92,14 +96,18 @@ export async function openOutputs(corpus: string, flavor: Flavor): Promise<Outpu
     if (due.length === 0) return undefined;
     const labels = { ...record.labels, ...values };
     const found = readBack(config.record, { ...record, labels });
-    const outputs = due.map(({ layout, name, path, lines }) => {
+    const outputs = due.flatMap(({ layout, name, path, lines }) => {
       const beside = lines.get(keyOf(record));
       // Every run numbers its rows alike, so an id alone does not show that two rows belong together.
       const theirs = beside && readBack(config.outputs[name]?.record as Row, { ...beside.record, labels: values });
       const agrees = [...(theirs ?? [])].every(([key, value]) => isDeepStrictEqual(found.get(key) ?? value, value));
       const own =
         beside && agrees ? lineOf(beside) : derived(flavor, layout, id, values, variablesOf(flavor, found, labels));
-      if (own) return [name, own];
+      if (own) return [[name, own]];
+      if (config.outputs[name]?.optional) {
+        warn(`The output "${name}" leaves out the rows of bucket ${values.bucket} that were made elsewhere.`);
+        return [];
+      }
       throw new AgarError("missing-output", {
         at: `${file}:${line}`,
         problem: `The output "${name}" needs a line for this row, which ${beside ? `${path}:${beside.line} does not match` : `${path} does not have`}.`,

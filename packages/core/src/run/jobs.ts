@@ -4,7 +4,6 @@ import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
 import { assertCapCanHold, capInForce, recordCap } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
-import { loadFlavor } from "../flavor/load-flavor.js";
 import { pilotSlots, rehearseAll } from "../flavor/variants.js";
 import { growPlan, type Target } from "../plan/grow.js";
 import { countPlan, type Segment } from "../plan/plan.js";
@@ -19,6 +18,7 @@ import { changesFlavor, flavorInForce, freezeVersion } from "./frozen.js";
 import { importedRows, planImport } from "./import.js";
 import { assertRunFolder, type RunJournalEvent } from "./ledgers.js";
 import { assertFolderFree, createRun, defaultFolder, newRunId } from "./new-run.js";
+import { loadForNewRun } from "./online-preset.js";
 import type { FixOptions, ResumeOptions, RunOptions, RunResult, TopupOptions } from "./options.js";
 import { prepare } from "./prepare.js";
 import { adoptReusedRun, adoptVerdicts, remarkOnReuse } from "./reused-run.js";
@@ -43,8 +43,8 @@ export function firstSegment(flavor: Flavor, { pilot }: RunOptions): Segment {
     : (growPlan(mix, [], config.seed, { to: config.count }) as Segment);
 }
 
-export function flavorForCorpus(corpus: string, options: TopupOptions): Promise<Flavor> {
-  if (options.flavor) return loadFlavor(options.flavor, options);
+export function flavorForCorpus(corpus: string, options: TopupOptions): string {
+  if (options.flavor) return options.flavor;
   throw new AgarError("not-a-run", {
     at: corpus,
     problem: "This is not a run folder, so there is no flavor to write new rows with.",
@@ -119,7 +119,7 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
 /** Generates a corpus from a shipped flavor's name, a folder or a YAML file. */
 export function run(source: string, options: RunOptions = {}): Promise<RunResult> {
   return inJob(options, async () => {
-    const flavor = await loadFlavor(source, options);
+    const flavor = await loadForNewRun(source, options);
     return start(flavor, [firstSegment(flavor, options)], options);
   });
 }
@@ -139,7 +139,7 @@ export function topup(corpus: string, options: TopupOptions): Promise<RunResult>
         fix: "Leave --out out.",
       });
     }
-    const flavor = await flavorForCorpus(corpus, options);
+    const flavor = await loadForNewRun(flavorForCorpus(corpus, options), options);
     const segments = await planImport(corpus, flavor, options);
     return start(flavor, segments, options, async (journal, folder) => {
       adoptVerdicts(corpus, folder);
