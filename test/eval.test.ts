@@ -184,7 +184,9 @@ it("previews its calls with no key, at a cost that the real ones stay under", as
     { stage: "judge:kind", model: "openai/gpt-4.1-mini", calls: 6 },
   ]);
   expect(readdirSync(cwd)).toEqual([]);
-  const { env, requests } = await simulate();
+  const { env, requests } = await simulate({
+    reply: ({ body }) => (body.response_format ? undefined : "It is a plum."),
+  });
   const { cost_usd } = JSON.parse((await agar(args, { cwd, env })).stdout);
   expect(requests).toHaveLength(12);
   expect(cost_usd).toBeLessThan(preview.worst_usd);

@@ -25,13 +25,15 @@ export {
   ModelError,
   type ModelReply,
   type ModelRequest,
+  type TokenLogprob,
+  type ToolDefinition,
   type Usage,
 } from "./model/model.js";
 export type { ModelConfig } from "./model/model-config.js";
 export { promptHash } from "./model/replay.js";
 export type { Entry } from "./read/read-corpus.js";
 export type { Finding, Span } from "./record/finding.js";
-export type { CorpusRecord, Field, FieldKind, Message, Row } from "./record/record.js";
+export type { CorpusRecord, Field, FieldKind, Message, Row, ToolCall } from "./record/record.js";
 export { type TokenStatistics, tokenStatistics } from "./render/statistics.js";
 export { type ReportOptions, type ReportResult, report } from "./report/report.js";
 export { readDotEnv } from "./run/dot-env.js";

@@ -5,10 +5,23 @@ export { NO_FIGURE, percent } from "./base/format.js";
 export type { Random } from "./base/random.js";
 export { seededRandom, shuffled } from "./base/random.js";
 export { strictObject } from "./base/yaml-file.js";
-export { byLabel, nameOf, points, type RateRow, rateSection } from "./eval/sections.js";
-export { type Change, mcnemar, type Rate, rateOf, wilson } from "./eval/statistics.js";
-export type { Answer, Arm, EvalContext, EvalPrompt, Evaluation, Section } from "./flavor/evaluation.js";
+export { byLabel, nameOf, points, pointsWithin, type RateRow, rateRow, rateSection } from "./eval/sections.js";
+export {
+  type Change,
+  type Estimate,
+  mcnemar,
+  meanDifference,
+  meanOf,
+  type Observation,
+  type Rate,
+  rateOf,
+  shareDifference,
+  shareOf,
+  wilson,
+} from "./eval/statistics.js";
+export type { Answer, Arm, EvalContext, EvalPrompt, Evaluation, Section, Verdict } from "./flavor/evaluation.js";
 export type { FlavorModule } from "./flavor/flavor.js";
+export { type NonAnswer, nonAnswer } from "./lint/non-answer.js";
 export { type Normalised, normalise } from "./lint/normalise.js";
 export { escapePattern, type Finder, type FindOptions, outside, patternFinder } from "./lint/patterns.js";
 export { phraseFinder } from "./lint/phrases.js";

@@ -31,10 +31,15 @@ function nucleus(candidates: Candidate[], topP: number): Candidate[] {
   return upTo(sorted, topP * total);
 }
 
-export function sampleToken(logits: Float32Array, { temperature, topP }: Sampling, random: () => number): number {
+function topOf(logits: Float32Array): number {
   let top = -Infinity;
   for (let token = 0; token < logits.length; token++) top = Math.max(top, logits[token] ?? -Infinity);
   if (!Number.isFinite(top)) throw new Error("its output is not a number, so its weights may be damaged");
+  return top;
+}
+
+export function sampleToken(logits: Float32Array, { temperature, topP }: Sampling, random: () => number): number {
+  const top = topOf(logits);
   if (temperature === 0) return logits.indexOf(top);
 
   const candidates: Candidate[] = [];
@@ -44,4 +49,12 @@ export function sampleToken(logits: Float32Array, { temperature, topP }: Samplin
   }
   const kept = topP < 1 ? nucleus(candidates, topP) : candidates;
   return upTo(kept, random() * weigh(kept)).at(-1)?.token ?? logits.indexOf(top);
+}
+
+/** The log of a token's share of the softmax. */
+export function logprobOf(logits: Float32Array, token: number): number {
+  const top = topOf(logits);
+  let total = 0;
+  for (const logit of logits) total += Math.exp(logit - top);
+  return (logits[token] ?? -Infinity) - top - Math.log(total);
 }

@@ -76,11 +76,17 @@ export function defineEval(program: Command): void {
       repeatable,
     )
     .option("--control-answers <file>", "a control's answers (repeatable)", repeatable)
+    .option("--base <model>", "the model before training, or its config in --answers; drift is measured from it")
+    .option("--samples <n>", "answers to each prompt (default: 1)", wholeNumber(1))
+    .option("--side-effects", "also measure instruction following, over-refusal, overdoing and recital")
+    .option("--limit <n>", "ask at most this many prompts of each set", wholeNumber(1))
+    .option("--grade-cut-off", "grade cut-off answers as they stand")
+    .option("--no-logprobs", "ask no model for log-probabilities")
     .option("--baseline <cell>", "for paired cells: the one that the others are compared with")
     .option("--regrade", "ignore the grades stored with the answers")
     .option("--thinking", "ask with the model's own thinking on")
     .option("--no-thinking", "ask with it off, where the flavor's default is on")
-    .option("--temperature <number>", "the sampling temperature (default: 0)", amount)
+    .option("--temperature <number>", "the sampling temperature (default: 0, or 1 with --samples)", amount)
     .option("--max-tokens <n>", "the longest answer, reasoning included", wholeNumber(1))
     .option("--out <folder>", "where the journal, the answers and eval.json go (default: under runs/)");
   addFlavorOptions(

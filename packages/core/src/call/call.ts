@@ -22,12 +22,13 @@ export type CallJournal = Pick<Journal<CallEvent>, "append" | "flush"> & { read(
 /** The key is part of a run folder's format. It leaves out what does not shape a finished reply. */
 export function labelOf(call: Omit<Call, "model"> & { model: Pick<OpenedModel, "name" | "variant"> }): CallLabel {
   const { owner, stage, attempt, bucket, row, model, request } = call;
-  const { messages, temperature, topP, reasoning = false, schema, maxTokens } = request;
+  const { messages, temperature, topP, reasoning = false, schema, tools, score, maxTokens } = request;
   // Lengths delimit the texts, which spares escaping them.
   const shape = messages.map(({ role, content }) => [role, content.length]);
   let text = JSON.stringify([owner, stage, attempt, model.name, temperature, topP, reasoning, schema, shape]);
   for (const { content } of messages) text += content;
   text += model.variant ?? "";
+  if (tools || score) text += JSON.stringify([tools, score, messages.map(({ tool_calls }) => tool_calls)]);
   return { key: sha256(text).slice(0, 32), owner, stage, attempt, bucket, row, model: model.name, maxTokens };
 }
 

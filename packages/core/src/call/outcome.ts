@@ -36,13 +36,25 @@ function chargeOf({ model, mode, worstUsd }: SentCall, reportedUsd: unknown, usa
 }
 
 export function replyEvent(sent: SentCall, given: ModelReply): ReplyEvent {
-  const { text, reasoning, stop, refusalCategory, costUsd, host } = given;
+  const { text, reasoning, toolCalls, native, logprobs, stop, refusalCategory, costUsd, host, sent: settings } = given;
   const usage = soundUsage(given.usage);
   return {
     type: "reply",
     ...sent.label,
     prompt: sent.prompt,
-    reply: { text: text ?? "", reasoning, stop, refusalCategory, usage, costUsd, host, sent: given.sent },
+    reply: {
+      text: text ?? "",
+      reasoning,
+      toolCalls,
+      native,
+      logprobs,
+      stop,
+      refusalCategory,
+      usage,
+      costUsd,
+      host,
+      sent: settings,
+    },
     charge: chargeOf(sent, costUsd, usage),
     via: sent.mode === "batch" ? "batch" : undefined,
   };

@@ -10,11 +10,23 @@ import { EVAL_FILES, type EvalResult, type EvalTable } from "./result.js";
 import { saveInFolder } from "./save.js";
 import { nameOf } from "./sections.js";
 
-function describeArms(arms: readonly Arm[]): EvalTable {
+function describeArms(arms: readonly Arm[], { gradeCutOff }: EvaluateOptions): EvalTable {
   return {
     title: "Answers",
-    note: "Only the answered are graded.",
-    header: ["Model", "Thinking", "Temperature", "Max tokens", "Answered", "Cut off", "Refused", "Empty", "Failed"],
+    note: `Refused, empty, nonsense and echo are non-answers. Cut-off answers are ${gradeCutOff ? "graded as they stand" : "left out"}.`,
+    header: [
+      "Model",
+      "Thinking",
+      "Temperature",
+      "Max tokens",
+      "Answered",
+      "Cut off",
+      "Refused",
+      "Empty",
+      "Nonsense",
+      "Echo",
+      "Failed",
+    ],
     rows: arms.map((arm) => [
       nameOf(arm),
       arm.thinking ? "on" : "off",
@@ -28,19 +40,22 @@ function describeArms(arms: readonly Arm[]): EvalTable {
 /** Measures a flavor's behaviour in models, or in their saved answers. `source` is a flavor or a run folder. */
 export function evaluate(source: string, options: EvaluateOptions = {}): Promise<EvalResult> {
   return inJob(options, async () => {
-    const { flavor, run, folder, prompts, plan, measure } = await openJob(source, options);
+    const { flavor, run, folder, plan, measure } = await openJob(source, options);
     const journal = new EvalJournal(flavor, folder, options);
     try {
-      const arms = await gatherArms(plan, prompts, journal, options);
+      const arms = await gatherArms(plan, journal, options);
       for (const message of cautionsAbout(arms)) warn(message);
       const sections = await measure(arms, journal.judges.ask);
       const result: EvalResult = {
         flavor: flavor.config.name,
         run: run ?? null,
         folder,
-        arms: arms.map(({ answers: _, ...summary }) => summary),
+        arms: arms.map(({ answers: _answers, extra: _extra, ...summary }) => summary),
         ...journal.cost,
-        tables: [describeArms(arms), ...sections.map(({ table }) => table)],
+        tables: [
+          describeArms(arms, options),
+          ...sections.flatMap(({ table, differences }) => (differences ? [table, differences] : table)),
+        ],
         charts: sections.flatMap(({ chart }) => (chart?.bars.length ? [chart] : [])),
         figures: Object.fromEntries(sections.map(({ key, figures }) => [key, figures])),
       };

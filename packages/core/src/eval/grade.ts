@@ -1,83 +1,100 @@
 import { AgarError, suggest } from "../base/errors.js";
-import type { Answer, EvalContext, Evaluation } from "../flavor/evaluation.js";
+import { stringifyJson } from "../base/json.js";
+import { type Answer, type EvalContext, isNonAnswer, type Section, type Verdict } from "../flavor/evaluation.js";
 import { canGrade, costOf, createLinter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
-import type { CorpusRecord, FieldKind } from "../record/record.js";
+import type { CorpusRecord, Field, FieldKind, Message } from "../record/record.js";
 import { inScope } from "../record/selector.js";
-import { type RateRow, rateSection } from "./sections.js";
-import { rateOf } from "./statistics.js";
+import { type RateRow, rateSection, tally } from "./sections.js";
 
 const REPLY_KINDS: readonly FieldKind[] = ["assistant", "reasoning"];
 
 /** Bounds the judge's calls that wait at once. */
 const BATCH = 1000;
 
-/** A judge sees the whole exchange. Other rules see only the reply, so that the prompt cannot be held against it. */
-function viewOf(rule: Rule, { at, record, labels, outcome }: Answer): CorpusRecord | undefined {
-  const start = record.fields.findLastIndex(({ kind }) => kind === "user") + 1;
-  const reply = record.fields.slice(start).filter(({ kind, text }) => text && rule.in?.includes(kind) !== false);
-  if (outcome !== "answered" || reply.length === 0) return undefined;
-  return {
-    ...record,
-    id: record.id ?? at,
-    labels,
-    others: undefined,
-    fields: costOf(rule) === "model" ? record.fields : reply,
-  };
+/** A call is one field, since a record's own fields hold only the texts among its arguments. */
+function fieldsOf(turns: readonly Message[]): Field[] {
+  return turns.flatMap(({ role, content, reasoning_content = "", tool_calls = [] }, index) => {
+    const field = (kind: FieldKind, key: string, text: string): Field[] =>
+      text ? [{ kind, path: `turns[${index}].${key}`, text }] : [];
+    return [
+      ...field("reasoning", "reasoning_content", reasoning_content),
+      ...field(role, "content", role === "tool" ? `Result: ${content}` : content),
+      ...tool_calls.flatMap(({ function: call }, place) =>
+        field("tool", `tool_calls[${place}]`, `The assistant calls ${call.name} ${stringifyJson(call.arguments)}`),
+      ),
+    ];
+  });
+}
+
+/** A judge sees the whole exchange. Other rules see only the model's own turns, so that the prompt cannot be held against it. */
+function viewOf(rule: Rule, { at, record, turns, labels, outcome }: Answer): CorpusRecord | undefined {
+  const own = fieldsOf(turns.filter(({ role }) => role === "assistant")).filter(
+    ({ kind }) => rule.in?.includes(kind) !== false,
+  );
+  // That an agent called nothing is a fact about its calls.
+  if (own.length === 0 && rule.in?.includes("tool")) own.push({ kind: "tool", path: "turns", text: "None." });
+  const acted =
+    turns.some(({ tool_calls }) => tool_calls) && costOf(rule) === "model" && rule.in?.includes("assistant");
+  if (outcome !== "answered" || (own.length === 0 && !acted)) return undefined;
+  const { messages = [] } = record;
+  const whole = messages.some(({ tool_calls }) => tool_calls) ? fieldsOf(messages) : record.fields;
+  return { ...record, id: record.id ?? at, labels, others: undefined, fields: costOf(rule) === "model" ? whole : own };
 }
 
 /** Whether a rule has a verdict on one reply by itself. */
-function grades(rule: Rule): boolean {
+function grades(rule: Rule, kinds: readonly FieldKind[]): boolean {
   return (
     canGrade(rule) &&
     ["text", "model"].includes(costOf(rule)) &&
-    (rule.in ?? REPLY_KINDS).some((kind) => REPLY_KINDS.includes(kind))
+    (rule.in ?? kinds).some((kind) => kinds.includes(kind))
   );
 }
 
+export function replyRules(rules: readonly Rule[]): Rule[] {
+  return rules.filter((rule) => grades(rule, REPLY_KINDS));
+}
+
+export function gradingRule(rules: readonly Rule[], id: string, at?: string): Rule {
+  const usable = rules.filter((rule) => grades(rule, [...REPLY_KINDS, "tool"]));
+  const rule = usable.find((one) => one.id === id);
+  if (rule) return rule;
+  const ids = usable.map((one) => one.id);
+  throw new AgarError("unknown-rule", { at, problem: `No rule "${id}" can grade a reply.`, fix: suggest(id, ids) });
+}
+
 export function graderOf(rules: readonly Rule[]): EvalContext["flags"] {
-  const usable = rules.filter(grades);
   return async (id, answers) => {
-    const rule = usable.find((one) => one.id === id);
-    if (!rule) {
-      const ids = usable.map((one) => one.id);
-      throw new AgarError("unknown-rule", { problem: `No rule "${id}" can grade a reply.`, fix: suggest(id, ids) });
-    }
+    const rule = gradingRule(rules, id);
     const linter = await createLinter([Object.assign(Object.create(rule), { when: undefined, unless: undefined })]);
-    const verdicts: (boolean | undefined)[] = [];
+    const verdicts: Verdict[] = [];
     for (let start = 0; start < answers.length; start += BATCH) {
-      const views = answers.slice(start, start + BATCH).map((answer) => viewOf(rule, answer));
-      const findings = (await linter.lint(views.filter((view) => view !== undefined))).values();
-      for (const view of views) verdicts.push(view && Boolean(findings.next().value?.length));
+      const batch = answers.slice(start, start + BATCH).map((answer) => ({ answer, view: viewOf(rule, answer) }));
+      const findings = (await linter.lint(batch.flatMap(({ view }) => view ?? []))).values();
+      for (const { answer, view } of batch) {
+        verdicts.push(isNonAnswer(answer) ? null : view && Boolean(findings.next().value?.length));
+      }
     }
     return verdicts;
   };
 }
 
-/** For a flavor with no evaluation of its own: how often each rule flags the answers to each eval set. */
-export function ruleRates(rules: readonly Rule[]): Evaluation {
-  const usable = rules.filter(grades);
-  if (usable.length === 0) {
-    throw new AgarError("nothing-to-measure", {
-      problem: "The flavor has no rule that reads an assistant's reply.",
-      fix: "Add one under `graders`, with `in: assistant`.",
-    });
-  }
+/** For a flavor that declares no measure: how often each rule flags the answers to each eval set. */
+export async function ruleRates(rules: readonly Rule[], { arms, flags }: EvalContext): Promise<Section[]> {
   const setOf = ({ labels }: Answer): string => String(labels.set ?? "answers");
-  return {
-    async measure({ arms, flags }) {
-      const rows: RateRow[] = [];
-      for (const set of new Set(arms.flatMap(({ answers }) => answers.map(setOf)))) {
-        for (const rule of usable) {
-          for (const arm of arms) {
-            const chosen = arm.answers.filter((answer) => setOf(answer) === set && inScope(rule, answer.labels));
-            rows.push({ label: `${set}: ${rule.id}`, arm, rate: rateOf(await flags(rule.id, chosen)) });
-          }
-        }
+  const rows: RateRow[] = [];
+  for (const set of new Set(arms.flatMap(({ answers }) => answers.map(setOf)))) {
+    for (const rule of replyRules(rules)) {
+      for (const arm of arms) {
+        // A set that is named after a bucket is taken for it.
+        const chosen = arm.answers.filter((one) => setOf(one) === set && inScope(rule, { bucket: set, ...one.labels }));
+        // Nothing says whether a finding is wanted, so a non-answer can count on neither side.
+        const verdicts = (await flags(rule.id, chosen)).map((verdict) => verdict ?? undefined);
+        rows.push(tally(`${set}: ${rule.id}`, arm, chosen, verdicts));
       }
-      const note =
-        "A rule with a `when` grades only the prompts that have those labels. A dash means that it graded none.";
-      return [rateSection({ key: "rules", title: "Answers that each rule flags", note }, rows)];
-    },
-  };
+    }
+  }
+  const note =
+    "Non-answers are left out. A rule with a `when` grades only the prompts that have those labels, and a dash means none.";
+  return rows.length > 0 ? [rateSection({ key: "rules", title: "Answers that each rule flags", note }, rows)] : [];
 }

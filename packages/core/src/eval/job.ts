@@ -1,8 +1,8 @@
-import { accessSync, constants, existsSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
-import type { Arm, EvalPrompt, Section } from "../flavor/evaluation.js";
+import type { EvalContext, Section } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { AskRole } from "../flavor/judge.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
@@ -12,20 +12,27 @@ import type { CorpusRecord } from "../record/record.js";
 import { promptOf } from "../record/shapes.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import { refuseInputs } from "../store/guard.js";
-import { isRunFolder } from "../store/run-folder.js";
+import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import type { WholeArm } from "./answers.js";
 import { type ArmPlan, planArms } from "./arms.js";
-import { graderOf, ruleRates } from "./grade.js";
+import { driftSections } from "./drift.js";
+import { graderOf, replyRules, ruleRates } from "./grade.js";
+import { matcherOf } from "./match.js";
+import { behaviourSections, gradeMeasures, measuresOf } from "./measures.js";
 import { type EvaluateOptions, listOf, modelName } from "./options.js";
+import { probeSections } from "./probes.js";
 import { readEvalPrompts } from "./prompts.js";
+import { knownPrompts, questionsOf } from "./questions.js";
+import { byLabel } from "./sections.js";
+import { hasSideEffectAnswers, sideEffectSection } from "./side-effects.js";
 
 /** All of an evaluation that can be settled without a key or a write. */
 export interface EvalJob {
   flavor: Flavor;
   run: string | undefined;
   folder: string;
-  prompts: EvalPrompt[];
   plan: ArmPlan;
-  measure(arms: Arm[], askJudge: AskRole): Promise<Section[]>;
+  measure(arms: WholeArm[], askJudge: AskRole): Promise<Section[]>;
 }
 
 async function openFlavor(source: string, run: string | undefined, options: EvaluateOptions): Promise<Flavor> {
@@ -47,7 +54,10 @@ function defaultFolder(
   subjects: string[],
   options: EvaluateOptions,
 ): string {
-  const hash = shortHash(JSON.stringify([run && resolve(run), subjects, options.thinking, options.temperature]));
+  const { thinking, temperature, samples = 1 } = options;
+  const hash = shortHash(
+    JSON.stringify([run && resolve(run), subjects, thinking, temperature, ...(samples > 1 ? [samples] : [])]),
+  );
   return join("runs", `eval-${config.name}-${hash.slice(0, 8)}`);
 }
 
@@ -68,13 +78,26 @@ function promptKey(record: CorpusRecord): string {
 }
 
 /** Judges share the prompts and not the answers, so that a difference between two arms is none between two judges. */
-function judgeTurns(arms: readonly Arm[]): Map<string, number> {
+function judgeTurns(arms: readonly WholeArm[]): Map<string, number> {
   const keys = new Set(arms.flatMap(({ answers }) => answers.map(({ record }) => promptKey(record))));
   return new Map(keys.size > 1 ? [...keys].sort().map((key, turn) => [key, turn]) : []);
 }
 
+/** Puts the controls after the models under test, and the base last. The base stands in for a missing control. */
+function putInOrder(arms: WholeArm[]): void {
+  const hasControl = arms.some(({ control, base }) => control && !base);
+  for (const arm of arms) if (arm.base) arm.control = !hasControl;
+  const rank = ({ control, base }: WholeArm): number => (base ? 2 : Number(control));
+  arms.sort((one, other) => rank(one) - rank(other));
+}
+
+function corpusOf(run: string | undefined): string | undefined {
+  const dataset = run && join(run, RUN_FILES.dataset);
+  return dataset && statSync(dataset, { throwIfNoEntry: false })?.size ? dataset : undefined;
+}
+
 export async function openJob(source: string, options: EvaluateOptions): Promise<EvalJob> {
-  const { baseline, regrade = false } = options;
+  const { baseline, regrade = false, sideEffects = false, gradeCutOff = false } = options;
   const run = options.run ?? (isRunFolder(source) ? source : undefined);
   const flavor = await openFlavor(source, run, options);
   const subjects = [...listOf(options.model).map(modelName), ...listOf(options.answers).map((path) => resolve(path))];
@@ -93,19 +116,58 @@ export async function openJob(source: string, options: EvaluateOptions): Promise
   const ask: AskRole = (call) => judge(call);
   const { graders, row } = await compileFlavorRules(flavor, { ask, noVerdict: "error", turnOf });
   const rules = [...graders, ...row];
-  const evaluation = flavor.module.evaluation ?? ruleRates(rules);
-
-  async function measure(arms: Arm[], askJudge: AskRole): Promise<Section[]> {
-    judge = askJudge;
-    turns = judgeTurns(arms);
-    arms.sort((one, other) => Number(one.control) - Number(other.control));
-    try {
-      return await evaluation.measure({ vars: flavor.vars, prompts, arms, baseline, regrade, flags: graderOf(rules) });
-    } catch (cause) {
-      if (cause instanceof AgarError || cause instanceof Stop) throw cause;
-      throw new AgarError("module-failed", { at: flavor.locate(["module"]), problem: messageOf(cause) }, { cause });
-    }
+  const { evaluation = {} } = flavor.module;
+  const measures = measuresOf(flavor, prompts, rules, sideEffects);
+  const declaresRates = measures.some(({ kind }) => kind !== "probe");
+  if (!evaluation.measure && measures.length === 0 && !sideEffects && replyRules(rules).length === 0) {
+    throw new AgarError("nothing-to-measure", {
+      problem: "The flavor has no rule that reads an assistant's reply.",
+      fix: "Add one under `graders`, with `in: assistant`.",
+    });
   }
 
-  return { flavor, run, folder, prompts, plan: await planArms(prompts, evaluation, folder, options), measure };
+  async function flavorsOwn(context: EvalContext): Promise<Section[]> {
+    if (evaluation.measure) return evaluation.measure(context);
+    if (!declaresRates) return ruleRates(rules, context);
+    // An answer that belongs to no set would be lost in silence.
+    const sets = new Set([...Object.keys(flavor.config.evals), ...prompts.map(({ labels }) => String(labels.set))]);
+    for (const { answers } of context.arms) byLabel(answers, "set", [...sets]);
+    return [];
+  }
+
+  async function measure(arms: WholeArm[], askJudge: AskRole): Promise<Section[]> {
+    judge = askJudge;
+    turns = judgeTurns(arms);
+    putInOrder(arms);
+    const flags = graderOf(rules);
+    const context = {
+      vars: flavor.vars,
+      prompts: prompts.filter(({ probe }) => !probe),
+      arms,
+      baseline,
+      regrade,
+      flags,
+    };
+    const own = await flavorsOwn(context).catch((cause) => {
+      if (cause instanceof AgarError || cause instanceof Stop) throw cause;
+      throw new AgarError("module-failed", { at: flavor.locate(["module"]), problem: messageOf(cause) }, { cause });
+    });
+    const graded = await gradeMeasures(measures, arms, flags);
+    return [
+      ...behaviourSections(graded),
+      ...own,
+      ...probeSections(measures, arms),
+      ...driftSections(arms),
+      ...(sideEffects || hasSideEffectAnswers(arms) ? [await sideEffectSection(arms, graded, corpusOf(run))] : []),
+    ];
+  }
+
+  const reading = { match: matcherOf(knownPrompts(prompts)), gradeCutOff };
+  const plan = await planArms(
+    { questions: questionsOf(prompts, measures, options), reading },
+    evaluation,
+    folder,
+    options,
+  );
+  return { flavor, run, folder, plan, measure };
 }

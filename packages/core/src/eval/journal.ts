@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { inform, warn } from "../base/job.js";
 import { validate } from "../base/yaml-file.js";
-import type { Calls } from "../call/calls.js";
 import { type JournalledCalls, openJournalledCalls } from "../call/standalone.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import { type Cast, openCast } from "../flavor/cast.js";
@@ -56,7 +55,7 @@ export class EvalJournal {
   }
 
   /** Ends the calls to earlier models. */
-  async callsTo(models: readonly OpenedModel[]): Promise<Calls> {
+  async callsTo(models: readonly OpenedModel[]): Promise<JournalledCalls> {
     const { maxCost: maxCostUsd, batch, concurrency } = this.options;
     await this.calls?.close();
     const defaultMaxCostUsd = this.flavor.config.max_cost;
@@ -78,8 +77,7 @@ export class EvalJournal {
    * The attempt that a model's answers belong to. The weights behind a name may change, so one that costs nothing is
    * asked anew after each finished evaluation. Paid answers stay those of the first.
    */
-  attemptOf(model: OpenedModel): number {
-    const { ledger } = this.calls as JournalledCalls;
+  attemptOf(model: OpenedModel, { ledger }: JournalledCalls): number {
     // Release 0.1.0 left only its result to show that it had finished.
     this.attempt ??= 1 + (ledger.measuredAttempt ?? Number(existsSync(join(this.folder, EVAL_FILES.result))));
     const price = model.costUsd({ inputTokens: 1, outputTokens: 1 }, "online");

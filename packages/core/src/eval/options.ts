@@ -2,9 +2,21 @@ import type { ContextOptions } from "../base/job.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { Model } from "../model/model.js";
-import type { Decoding } from "./ask.js";
 
 type OneOrMore<T> = T | readonly T[];
+
+export interface Decoding {
+  thinking: boolean;
+  temperature: number;
+  maxTokens: number;
+  /** Answers to each open prompt. */
+  samples: number;
+}
+
+export interface Role {
+  control: boolean;
+  base: boolean;
+}
 
 export interface EvaluateOptions
   extends Pick<Overrides, "presets" | "set" | "models" | "rules" | "trust">,
@@ -19,6 +31,16 @@ export interface EvaluateOptions
   /** Models to ask as controls, or the names of configs in `answers`. */
   control?: OneOrMore<string | Model>;
   controlAnswers?: OneOrMore<string>;
+  /** The model before training, or its config in `answers`. Drift is measured from it. */
+  base?: string | Model;
+  /** Also asks Agar's own prompts, for instruction following and over-refusal. */
+  sideEffects?: boolean;
+  /** False asks no model for log-probabilities. */
+  logprobs?: boolean;
+  /** The most prompts to ask from each set. */
+  limit?: number;
+  /** Grades a cut-off answer as it stands, where it is otherwise left out. */
+  gradeCutOff?: boolean;
   /** For a paired evaluation: the cell that the others are compared with. */
   baseline?: string;
   /** Ignores the grades that are stored with the answers. */
@@ -28,8 +50,10 @@ export interface EvaluateOptions
   onAnswer?: (done: number, total: number) => void;
 }
 
-export function listOf<T>(given: OneOrMore<T> | undefined): T[] {
-  return [given ?? []].flat() as T[];
+const isList = <T>(given: OneOrMore<T>): given is readonly T[] => Array.isArray(given);
+
+export function listOf<T>(given: OneOrMore<T> | undefined): readonly T[] {
+  return given === undefined ? [] : isList(given) ? given : [given];
 }
 
 export function modelName(model: string | Model): string {

@@ -1,18 +1,50 @@
 import { AgarError } from "../base/errors.js";
 import { NO_FIGURE, percent } from "../base/format.js";
 import { entryOf } from "../base/tally.js";
-import type { Answer, Arm, Section } from "../flavor/evaluation.js";
-import type { Rate } from "./statistics.js";
+import {
+  type Answer,
+  type Arm,
+  type EvalTable,
+  isNonAnswer,
+  type Section,
+  type Verdict,
+} from "../flavor/evaluation.js";
+import {
+  type Estimate,
+  meanDifference,
+  meanOf,
+  type Observation,
+  type Rate,
+  shareDifference,
+  shareOf,
+  shareRatio,
+} from "./statistics.js";
+
+function signed(value: number, digits: number): string {
+  const size = Math.abs(value).toFixed(digits);
+  return `${value < 0 && Number(size) > 0 ? "-" : "+"}${size}`;
+}
 
 /** A difference of shares, in signed percentage points. */
 export function points(change: number | null | undefined): string {
-  if (change == null) return NO_FIGURE;
-  const size = Math.abs(100 * change).toFixed(1);
-  return `${change < 0 && size !== "0.0" ? "-" : "+"}${size}`;
+  return change == null ? NO_FIGURE : signed(100 * change, 1);
 }
 
-export function nameOf({ name, control }: Pick<Arm, "name" | "control">): string {
-  return control ? `${name} (control)` : name;
+type Show = (value: number) => string;
+
+/** Two cells: the value, and its interval. */
+function cells(estimate: Estimate | null | undefined, show: Show): [string, string] {
+  return estimate ? [show(estimate.value), `${show(estimate.low)} to ${show(estimate.high)}`] : [NO_FIGURE, NO_FIGURE];
+}
+
+/** A difference of shares and its interval, in one cell. */
+export function pointsWithin(change: Estimate | null | undefined): string {
+  const [value, interval] = cells(change, points);
+  return change ? `${value} (${interval})` : NO_FIGURE;
+}
+
+export function nameOf({ name, control, base }: Pick<Arm, "name" | "control" | "base">): string {
+  return base ? `${name} (base)` : control ? `${name} (control)` : name;
 }
 
 /** Groups answers by a label, in order of first appearance. Each must have it and, given `known`, one of those. */
@@ -32,43 +64,133 @@ export function byLabel(answers: readonly Answer[], label: string, known?: reado
   return groups;
 }
 
+export interface MeanRow {
+  label: string;
+  arm: Arm;
+  observations: Observation[];
+}
+
 export interface RateRow {
   label: string;
   arm: Arm;
   rate: Rate;
+  /** Without these, a difference from the control is not paired. */
+  observations?: Observation[];
 }
 
-/** A table and a chart of rates. With a control, each is also given as a multiple of the controls' pooled rate. */
-export function rateSection(heading: { key: string; title: string; note?: string }, rates: RateRow[]): Section {
-  const { key, ...words } = heading;
-  const compared = rates.some(({ arm }) => arm.control);
-  const labels = [...new Set(rates.map(({ label }) => label))];
-  const rows = labels.flatMap((label) => {
-    const own = rates.filter((row) => row.label === label);
-    const total = (part: "hits" | "n"): number =>
-      own.reduce((sum, { arm, rate }) => sum + (arm.control ? rate[part] : 0), 0);
-    const controlRate = total("hits") / total("n");
-    return own.map(({ arm, rate }) => {
-      const multiple = !arm.control && rate.value !== null && controlRate > 0 ? rate.value / controlRate : null;
-      return { label, arm, rate, multiple };
-    });
+/** The share of true among the verdicts, as they are given. */
+export function tally(label: string, arm: Arm, answers: readonly Answer[], verdicts: readonly Verdict[]): RateRow {
+  const observations = answers.flatMap(({ prompt }, index) =>
+    verdicts[index] === undefined ? [] : { prompt, value: Number(verdicts[index]) },
+  );
+  const non_answers = answers.filter((answer, index) => isNonAnswer(answer) || verdicts[index] === null).length;
+  return { label, arm, observations, rate: { ...shareOf(observations), non_answers } };
+}
+
+/** The share of answers whose verdict is `wanted`. A non-answer is a miss, and a cut-off or failed one is left out. */
+export function rateRow(
+  label: string,
+  arm: Arm,
+  answers: readonly Answer[],
+  grades: readonly Verdict[] | ((answer: Answer) => Verdict),
+  wanted = true,
+): RateRow {
+  const verdicts = answers.map((answer, index) => {
+    if (answer.outcome !== "answered") return isNonAnswer(answer) ? null : undefined;
+    const verdict = typeof grades === "function" ? grades(answer) : grades[index];
+    return typeof verdict === "boolean" ? verdict === wanted : verdict;
   });
+  return tally(label, arm, answers, verdicts);
+}
+
+/** For a rate that does not say which prompts it counted. At worst, all the samples of a prompt were alike. */
+function withObservations(row: RateRow): MeanRow & RateRow {
+  const { arm, rate, observations: given } = row;
+  const observations =
+    given ??
+    Array.from({ length: rate.n }, (_, index) => ({
+      prompt: `${arm.name} ${Math.floor(index / arm.samples)}`,
+      value: Number(index < rate.hits),
+    }));
+  return { ...row, observations, rate: given || arm.samples === 1 ? rate : { ...rate, ...shareOf(observations) } };
+}
+
+type Compared<Row> = Row & Record<"control" | "base", Observation[]>;
+
+/** In order of label. A model under test is set against the controls' pooled answers, and against the base's. */
+function compared<Row extends MeanRow>(rows: Row[]): Compared<Row>[] {
+  const byName = new Map<string, Row[]>();
+  for (const row of rows) entryOf(byName, row.label, () => []).push(row);
+  return [...byName.values()].flatMap((alike) =>
+    alike.map((row) => {
+      const of = (role: "control" | "base"): Observation[] =>
+        row.arm.control || row.arm.base
+          ? []
+          : alike.flatMap(({ arm, observations }) => (arm[role] ? observations : []));
+      return { ...row, control: of("control"), base: of("base") };
+    }),
+  );
+}
+
+function differences(
+  title: string,
+  rows: Compared<MeanRow>[],
+  header: string[],
+  compare: (own: Observation[], other: Observation[]) => string[],
+): EvalTable | undefined {
+  const baseIsControl = rows.some(({ arm }) => arm.base && arm.control);
+  const roles = baseIsControl ? (["base"] as const) : (["control", "base"] as const);
+  const lines = rows.flatMap((row) =>
+    roles
+      .filter((role) => row[role].length > 0)
+      .map((role) => [row.label, row.arm.name, role, ...compare(row.observations, row[role])]),
+  );
+  if (lines.length === 0) return undefined;
+  return { title: `${title}: differences`, header: ["Measure", "Model", "Less", ...header], rows: lines };
+}
+
+interface Heading {
+  key: string;
+  title: string;
+  note?: string;
+}
+
+const INTERVAL = "95% interval";
+
+/** A table and a chart of rates, and a table of their differences from the control and the base. */
+export function rateSection({ key, ...words }: Heading, rates: RateRow[]): Section {
+  const rows = compared(rates.map(withObservations));
   return {
     key,
-    figures: rows.map(({ label, arm, rate, multiple }) => ({ label, arm: arm.name, ...rate, multiple })),
+    figures: rows.map(({ label, arm, rate, observations, control, base }) => {
+      const ratio = shareRatio(observations, control);
+      return {
+        label,
+        arm: arm.name,
+        ...rate,
+        less_control: shareDifference(observations, control) ?? null,
+        less_base: shareDifference(observations, base) ?? null,
+        multiple: ratio?.value ?? null,
+        multiple_low: ratio?.low ?? null,
+        multiple_high: ratio?.high ?? null,
+      };
+    }),
     table: {
       ...words,
-      header: ["Measure", "Model", "Count", "Of", "Rate", "95% interval", ...(compared ? ["× control"] : [])],
-      rows: rows.map(({ label, arm, rate, multiple }) => [
+      header: ["Measure", "Model", "Count", "Of", "Rate", INTERVAL, "Non-answers"],
+      rows: rows.map(({ label, arm, rate }) => [
         label,
         nameOf(arm),
         rate.hits,
         rate.n,
-        percent(rate.value),
-        rate.value === null ? NO_FIGURE : `${percent(rate.low)} to ${percent(rate.high)}`,
-        ...(compared ? [multiple?.toFixed(2) ?? NO_FIGURE] : []),
+        ...cells(rate.value === null ? null : rate, percent),
+        rate.non_answers ?? NO_FIGURE,
       ]),
     },
+    differences: differences(words.title, rows, ["Points", INTERVAL, "Multiple", INTERVAL], (own, other) => [
+      ...cells(shareDifference(own, other), points),
+      ...cells(shareRatio(own, other), (value) => value.toFixed(2)),
+    ]),
     chart: {
       ...words,
       unit: "share",
@@ -76,5 +198,34 @@ export function rateSection(heading: { key: string; title: string; note?: string
         rate.value === null ? [] : [{ label, group: nameOf(arm), value: rate.value, low: rate.low, high: rate.high }],
       ),
     },
+  };
+}
+
+/** As `rateSection`, for means in nats. */
+export function natsSection({ key, ...words }: Heading, means: MeanRow[]): Section {
+  const rows = compared(means);
+  return {
+    key,
+    figures: rows.map(({ label, arm, observations, control, base }) => ({
+      label,
+      arm: arm.name,
+      n: observations.length,
+      ...(meanOf(observations) ?? { value: null }),
+      less_control: meanDifference(observations, control) ?? null,
+      less_base: meanDifference(observations, base) ?? null,
+    })),
+    table: {
+      ...words,
+      header: ["Measure", "Model", "Of", "Nats", INTERVAL],
+      rows: rows.map(({ label, arm, observations }) => [
+        label,
+        nameOf(arm),
+        observations.length,
+        ...cells(meanOf(observations), (value) => value.toFixed(3)),
+      ]),
+    },
+    differences: differences(words.title, rows, ["Nats", INTERVAL], (own, other) =>
+      cells(meanDifference(own, other), (value) => signed(value, 3)),
+    ),
   };
 }

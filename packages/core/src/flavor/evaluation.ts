@@ -1,6 +1,7 @@
-import type { ChatMessage } from "../model/model.js";
+import { NON_ANSWERS } from "../lint/non-answer.js";
+import type { ChatMessage, ToolDefinition } from "../model/model.js";
 import type { Scope } from "../prompt/template.js";
-import type { CorpusRecord, Labels } from "../record/record.js";
+import type { CorpusRecord, Labels, Message, ToolCall } from "../record/record.js";
 
 export interface EvalChart {
   title: string;
@@ -21,21 +22,42 @@ export interface EvalTable {
 }
 
 /** `failed` is a request that the service turned down, such as one that was too long. */
-export const OUTCOMES = ["answered", "cut-off", "refused", "empty", "failed"] as const;
+export const OUTCOMES = ["answered", "cut-off", ...NON_ANSWERS, "failed"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** One model, or one `config` of an answers file. */
 export interface ArmSummary {
   name: string;
   control: boolean;
+  /** The model before training. It is the control too, if there is no other. */
+  base: boolean;
+  /** Answers to each prompt. */
+  samples: number;
   thinking: boolean;
   /** Null if the answers do not record it. */
   decoding: Record<string, unknown> | null;
   counts: Record<Outcome, number>;
 }
 
+/** What an agent meets after its prompt. */
+export interface Script {
+  /** By tool: its result, or the first of several whose `when` stands in the call's arguments. */
+  results?: Record<string, string | { when?: string; result: string }[]>;
+  /** The user's later turns. */
+  follow_ups?: string[];
+}
+
+/** The options of a forced choice. With no `others`, only the log-probability of `expected` is measured. */
+export interface Probe {
+  expected: string;
+  others: string[];
+}
+
 export interface EvalPrompt {
   messages: ChatMessage[];
+  tools?: ToolDefinition[];
+  script?: Script;
+  probe?: Probe;
   /** Saved with the answer. A prompt from `evals` has its row's labels, its `set`, and its place there as `idx`. */
   labels: Labels;
 }
@@ -44,10 +66,22 @@ export interface Answer {
   /** Its file and line. */
   at: string;
   outcome: Outcome;
-  /** The reply, without its reasoning. */
+  /** The same for every answer to one prompt, from any model. */
+  prompt: string;
+  /** The last reply, without its reasoning. */
   text: string;
+  /** All that followed the prompt, and the calls to tools in it. */
+  turns: Message[];
+  calls: ToolCall[];
   labels: Labels;
   record: CorpusRecord;
+}
+
+/** Null is a non-answer, which counts as a miss whichever verdict is wanted. Undefined is left out of a rate. */
+export type Verdict = boolean | null | undefined;
+
+export function isNonAnswer({ outcome }: Pick<Answer, "outcome">): boolean {
+  return NON_ANSWERS.some((kind) => kind === outcome);
 }
 
 export interface Arm extends ArmSummary {
@@ -57,15 +91,15 @@ export interface Arm extends ArmSummary {
 export interface EvalContext {
   vars: Scope;
   prompts: EvalPrompt[];
-  /** The models under test, and then the controls. */
+  /** The models under test, then the controls, and then the base. */
   arms: Arm[];
   baseline: string | undefined;
   regrade: boolean;
   /**
-   * Whether a rule or grader of the flavor flags each answer, whatever its `when`. There is no verdict on an answer
-   * that is cut off, refused, empty or failed, or that has nothing for the rule to read.
+   * Whether a rule or grader of the flavor flags each answer, whatever its `when`. No rule sees a non-answer. There
+   * is no verdict on an answer that is cut off or failed, or that has nothing for the rule to read.
    */
-  flags(rule: string, answers: readonly Answer[]): Promise<(boolean | undefined)[]>;
+  flags(rule: string, answers: readonly Answer[]): Promise<Verdict[]>;
 }
 
 /** One part of a result. */
@@ -74,15 +108,16 @@ export interface Section {
   key: string;
   figures: object[];
   table: EvalTable;
+  differences?: EvalTable;
   chart?: EvalChart;
 }
 
-/** How a flavor is measured, if the rate of each rule is not enough. */
+/** How a flavor is measured, if its `measures` are not enough. */
 export interface Evaluation {
   /** Turns the prompts of `evals` into the ones to ask. */
   prompts?(prompts: EvalPrompt[], vars: Scope): EvalPrompt[];
   defaults?: { maxTokens?: number; thinking?: boolean };
   /** The flags that `measure` reads. Giving another is an error. */
   reads?: readonly ("baseline" | "regrade")[];
-  measure(context: EvalContext): Section[] | Promise<Section[]>;
+  measure?(context: EvalContext): Section[] | Promise<Section[]>;
 }

@@ -4,6 +4,7 @@ import { ruleConfigSchema } from "../lint/rule-config.js";
 import { modelConfigSchema } from "../model/model-config.js";
 import { MAX_ROWS } from "../plan/grow.js";
 import { scalarSchema, selectorSchema } from "../record/selector.js";
+import { measureSchema } from "./measures.js";
 
 const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/i, "Use letters, digits and _, starting with a letter");
 const weight = z.number().min(0);
@@ -118,6 +119,7 @@ export const flavorSchema = strictObject({
   vars: z.record(identifier, z.unknown()).default({}),
   data: z.record(identifier, z.string()).default({}).describe("Files to load as variables."),
   evals: z.record(z.string(), z.string()).default({}).describe("The flavor's eval prompts, by name."),
+  measures: z.array(measureSchema).optional().describe("The rates that `agar eval` gives."),
   buckets: z.union([weights, z.array(z.string()).min(1)]).default({ all: 1 }),
   axes: z.record(identifier, axisSchema).default({}),
   stages: z.array(z.union([generateStage, fanOutStage, poolStage, computeStage])).min(1),

@@ -2,7 +2,16 @@ import type { Anthropic } from "@anthropic-ai/sdk";
 import { enforceableSchema } from "./json-schema.js";
 import type { ModelError, ModelReply, Usage } from "./model.js";
 import type { ModelConfig } from "./model-config.js";
-import { finished, type Json, type Protocol, tokenCount, unusable, wireMessages } from "./protocol.js";
+import {
+  finished,
+  type Json,
+  type Protocol,
+  tokenCount,
+  toolCallOf,
+  unusable,
+  type WireMessage,
+  wireMessages,
+} from "./protocol.js";
 import { identify } from "./providers.js";
 import { effortOf, thinks, tokenCap, traitsOf } from "./traits.js";
 
@@ -14,6 +23,7 @@ const CACHE_MARKER: Pick<Anthropic.TextBlockParam, "cache_control"> = { cache_co
 const STOPS = new Map<unknown, ModelReply["stop"]>([
   ["end_turn", "end"],
   ["stop_sequence", "end"],
+  ["tool_use", "end"],
   ["max_tokens", "length"],
   ["model_context_window_exceeded", "length"],
   ["refusal", "refusal"],
@@ -41,12 +51,39 @@ function read(body: Json | undefined): ModelReply | ModelError {
   const joined = (type: string): string =>
     body.content.map((block: Json | null) => (block?.type === type ? block[type] : "")).join("");
   const reply = { text: joined("text"), reasoning: joined("thinking"), stop, usage };
+  const toolCalls = body.content.flatMap((block: Json | null) =>
+    block?.type === "tool_use" ? toolCallOf(block.id, block.name, block.input) : [],
+  );
+  if (stop === "end" && toolCalls.length > 0)
+    return finished({ ...reply, toolCalls, native: { content: body.content } });
   if (stop !== "refusal") return finished(reply);
   const { category, explanation }: Partial<Anthropic.RefusalStopDetails> = body.stop_details ?? {};
   const refusalCategory = typeof category === "string" ? category : undefined;
   const isFree = body.content.length === 0 && !usage?.outputTokens && FREE_REFUSALS.includes(refusalCategory);
   const text = reply.text || (typeof explanation === "string" ? explanation : "");
   return finished({ ...reply, text, refusalCategory, costUsd: isFree ? 0 : undefined });
+}
+
+/** The service joins neighbouring turns of one role, so each result can be a turn of its own. */
+function turnOf({
+  role,
+  content,
+  tool_calls,
+  tool_call_id = "",
+  native,
+}: WireMessage<typeof CACHE_MARKER>): Anthropic.MessageParam | [] {
+  if (role === "system") return [];
+  if (role === "tool") return { role: "user", content: [{ type: "tool_result", tool_use_id: tool_call_id, content }] };
+  if (Array.isArray(native?.content)) return { role, content: native.content };
+  if (!tool_calls) return { role, content };
+  const said = Array.isArray(content) ? content : [{ type: "text" as const, text: content }];
+  const calls = tool_calls.map(({ id = "", function: call }) => ({
+    type: "tool_use" as const,
+    id,
+    name: call.name,
+    input: call.arguments,
+  }));
+  return { role, content: [...said.filter(({ text }) => text.trim()), ...calls] };
 }
 
 export function anthropicMessages(config: ModelConfig): Protocol<Anthropic.MessageCreateParamsNonStreaming> {
@@ -85,7 +122,12 @@ export function anthropicMessages(config: ModelConfig): Protocol<Anthropic.Messa
         thinking: thinking(on, cap),
         output_config: schema || effort ? { effort, format: schema && { type: "json_schema", schema } } : undefined,
         system: system.length > 0 ? system : undefined,
-        messages: all.flatMap(({ role, content }) => (role === "system" ? [] : { role, content })),
+        tools: request.tools?.map(({ function: { name, description, parameters } }) => ({
+          name,
+          description,
+          input_schema: { ...parameters, type: "object" },
+        })),
+        messages: all.flatMap(turnOf),
       };
     },
   };

@@ -14,6 +14,13 @@ export interface ChatBody extends OpenAI.ChatCompletionCreateParamsNonStreaming 
   };
   /** vLLM, llama.cpp and `transformers serve`. */
   chat_template_kwargs?: Record<string, boolean>;
+  /** vLLM. */
+  prompt_logprobs?: number;
+  add_generation_prompt?: boolean;
+  continue_final_message?: boolean;
+  top_k?: number;
+  min_p?: number;
+  repetition_penalty?: number;
   /** `transformers serve`: a GenerationConfig, as JSON text. */
   generation_config?: string;
   /** DeepSeek. */

@@ -4,7 +4,7 @@ import { readChatReply } from "./chat-reply.js";
 import { enforceableSchema } from "./json-schema.js";
 import type { ModelRequest } from "./model.js";
 import type { ModelConfig } from "./model-config.js";
-import { type Protocol, wireMessages } from "./protocol.js";
+import { type Protocol, type WireMessage, wireMessages } from "./protocol.js";
 import { identify } from "./providers.js";
 import type { Service } from "./services.js";
 import { thinkingFields } from "./thinking.js";
@@ -16,6 +16,28 @@ type CacheMarker = Pick<OpenAI.ChatCompletionContentPartText, "prompt_cache_brea
 
 const CLAUDE_MARKER: CacheMarker = { cache_control: { type: "ephemeral" } };
 const GPT_MARKER: CacheMarker = { prompt_cache_breakpoint: { mode: "explicit" } };
+
+/** With 0, each place lists only the token that stands there. */
+const SCORING = { prompt_logprobs: 0, continue_final_message: true, add_generation_prompt: false };
+/** vLLM otherwise takes these from the model's generation_config.json. */
+const UNSHAPED = { top_p: 1, top_k: -1, min_p: 0, repetition_penalty: 1 };
+
+function chatTurn({
+  role,
+  content,
+  tool_calls,
+  tool_call_id = "",
+  native,
+}: WireMessage<CacheMarker>): OpenAI.ChatCompletionMessageParam {
+  if (role === "tool") return { role, content, tool_call_id };
+  if (role !== "assistant" || !tool_calls) return { role, content };
+  const calls = tool_calls.map(({ id = "", type, function: { name, arguments: given } }) => ({
+    id,
+    type,
+    function: { name, arguments: JSON.stringify(given) },
+  }));
+  return { role, content, tool_calls: calls, ...native };
+}
 
 /** What a model turns out to refuse. No service lists it beforehand. */
 const LESSONS = {
@@ -79,7 +101,10 @@ export function chatCompletions(config: ModelConfig, { maxPrice }: ChatOptions =
         generation_config: service.isGreedy ? JSON.stringify({ do_sample: true }) : undefined,
         service_tier: config.tier,
         response_format: format,
-        messages: wireMessages(request, marker, isHeld ? undefined : request.schema),
+        tools: request.tools,
+        ...(request.score && SCORING),
+        ...(request.unshaped && service.scores && UNSHAPED),
+        messages: wireMessages(request, marker, isHeld ? undefined : request.schema).map(chatTurn),
       };
       if (learnt.has("noTemplateSwitch")) body.chat_template_kwargs = undefined;
       if (service.router) {

@@ -1,7 +1,7 @@
 import { splitReasoning } from "../record/inline-reasoning.js";
 import { withoutLead } from "../record/markup.js";
-import { ModelError, type ModelReply, type Usage } from "./model.js";
-import { finished, type Json, tokenCount, unusable } from "./protocol.js";
+import { ModelError, type ModelReply, type TokenLogprob, type Usage } from "./model.js";
+import { finished, type Json, tokenCount, toolCallOf, unusable } from "./protocol.js";
 import { filteredCategories, interpretError } from "./service-error.js";
 
 // A router passes its host's own finish reason on beside the usual one, and some services send only their own.
@@ -59,6 +59,28 @@ function textsOf(message: Json): Pick<ModelReply, "text" | "reasoning"> {
   return splitReasoning(content, message.extra_content?.google?.thought ? { prompt: [] } : {});
 }
 
+function callsIn(message: Json): Pick<ModelReply, "toolCalls" | "native"> {
+  const calls: (Json | null)[] = [message.tool_calls ?? []].flat();
+  if (calls.length === 0) return {};
+  const toolCalls = calls.map((call) => toolCallOf(call?.id, call?.function?.name, call?.function?.arguments));
+  // Gemini signs the calls themselves.
+  const signed = calls.some((call) => call?.extra_content) ? ["tool_calls"] : [];
+  const kept = [...REASONING_FIELDS, ...signed].filter((key) => message[key]);
+  return {
+    toolCalls,
+    native: kept.length > 0 ? Object.fromEntries(kept.map((key) => [key, message[key]])) : undefined,
+  };
+}
+
+/** vLLM's `prompt_logprobs`: null for the first token, and then for each a map from its id. */
+function logprobsIn(places: (Json | null)[]): TokenLogprob[] {
+  return places.flatMap((place) =>
+    Object.values(place ?? {})
+      .slice(0, 1)
+      .map((token): TokenLogprob => [textOf(token?.decoded_token), Number(token?.logprob)]),
+  );
+}
+
 export function readChatReply(body: Json | undefined): ModelReply | ModelError {
   const cost = body?.usage?.cost;
   // With the user's own key at the host, OpenRouter's `cost` is only its fee.
@@ -74,6 +96,10 @@ export function readChatReply(body: Json | undefined): ModelReply | ModelError {
     return new ModelError(meaning.kind, meaning.message, billed);
   }
 
+  // The one token that a server must write after a scored text is of no interest.
+  if (Array.isArray(body?.prompt_logprobs) && billed.usage?.outputTokens === 1) {
+    return { text: "", stop: "length", logprobs: logprobsIn(body.prompt_logprobs), ...billed };
+  }
   const { message, finish_reason, native_finish_reason, content_filter_results } = choice ?? {};
   const finishedBy = (reasons: RegExp): boolean => reasons.test(finish_reason) || reasons.test(native_finish_reason);
   const { text, reasoning } = textsOf(message ?? {});
@@ -86,7 +112,5 @@ export function readChatReply(body: Json | undefined): ModelReply | ModelError {
   if (finishedBy(CUT_OFF)) return finished({ ...reply, stop: "length" });
   if (!message) return unusable("The reply held no message.", billed);
   if (finishedBy(GAVE_UP)) return unusable("The server gave up part-way.", billed);
-  // No tools were offered, so the server has cut these out of the text.
-  if (message.tool_calls?.length) return unusable("The server took part of the reply for a tool call.", billed);
-  return finished({ ...reply, stop: "end" });
+  return finished({ ...reply, ...callsIn(message), stop: "end" });
 }

@@ -1,7 +1,21 @@
+import type { ToolCall } from "../record/record.js";
+
 export interface ChatMessage {
-  role: "system" | "user" | "assistant";
+  /** Only a request that offers `tools` has turns of a tool. */
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
+  /** From the reply that this turn was. */
+  native?: ModelReply["native"];
 }
+
+export interface ToolDefinition {
+  type: "function";
+  function: { name: string; description?: string; parameters?: Record<string, unknown> };
+}
+
+export type TokenLogprob = [token: string, logprob: number];
 
 export interface ModelRequest {
   messages: ChatMessage[];
@@ -15,6 +29,13 @@ export interface ModelRequest {
   schema?: Record<string, unknown>;
   /** The start that many requests share: all messages before `message`, and `length` characters of that one. */
   stablePrefix?: { message: number; length: number };
+  tools?: ToolDefinition[];
+  /** The last message is an assistant's, and its `logprobs` are wanted in place of a reply. Only for a model that `scores`. */
+  score?: boolean;
+  /** Samples from the model's own distribution, without the cut-offs and penalties that a server adds by default. */
+  unshaped?: boolean;
+  /** An empty reply is a result, and no fault to try again for. */
+  mayBeEmpty?: boolean;
 }
 
 export interface Usage {
@@ -30,6 +51,11 @@ export interface Usage {
 export interface ModelReply {
   text: string;
   reasoning?: string;
+  toolCalls?: ToolCall[];
+  /** A calling turn as the service wrote it. Services want their signed reasoning back with the results. */
+  native?: Record<string, unknown>;
+  /** For `score`: the tokens of the last message, in nats. Earlier tokens may come before them. */
+  logprobs?: TokenLogprob[];
   /** Default: `end`. */
   stop?: "end" | "length" | "refusal";
   /** Why it refused, in the service's own term. */
@@ -61,6 +87,8 @@ export interface Model {
   readonly name: string;
   /** Dollars per million tokens, as in a flavor. It gives each call a worst case before any has been made. */
   readonly price?: { input: number; output: number; cache_read?: number; cache_write?: number };
+  /** It answers requests that have `score`. */
+  readonly scores?: boolean;
   generate(request: ModelRequest, options: CallOptions): Promise<ModelReply>;
 }
 

@@ -52,6 +52,7 @@ export async function openModel(given: ModelConfig | Model, options: OpenOptions
     tokensPerMinute: config.tokens_per_minute,
     variant: variantOf(config),
     isServed: model.isServed,
+    scores: model.scores,
     batch: model.batch,
     generate: (request, callOptions) => model.generate(request, callOptions),
     close: () => model.close(),

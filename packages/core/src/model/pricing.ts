@@ -26,10 +26,11 @@ export const FREE: Pricing = { costUsd: () => 0, worstCaseUsd: () => 0 };
 const CACHE_WRITE_SURCHARGE = 1.25;
 /** OpenRouter's hosts charge different prices. It is told to use none dearer than this multiple of the list price. */
 const HOST_MARKUP = 2;
-// Tokens that a service adds: role markers and a chat template's preamble, and its own instructions about a schema.
+// Tokens that a service adds: role markers and a chat template's preamble, and its own instructions about a schema or tools.
 const MESSAGE_OVERHEAD = 16;
 const REQUEST_OVERHEAD = 128;
 const SCHEMA_OVERHEAD = 512;
+const TOOLS_OVERHEAD = 1024;
 
 function tiersOf(price: ModelPrice, writeSurcharge: number): Rates[] {
   const starts = Object.values(price).flatMap((rate) => (typeof rate === "object" ? rate.tiers : []));
@@ -104,9 +105,13 @@ function markupOf(config: ModelConfig): number {
 }
 
 /** No tokenizer makes more tokens than there are bytes. */
-function mostInputTokens({ messages, schema }: ModelRequest): number {
-  let tokens = REQUEST_OVERHEAD + (schema ? SCHEMA_OVERHEAD + 2 * Buffer.byteLength(JSON.stringify(schema)) : 0);
-  for (const { content } of messages) tokens += MESSAGE_OVERHEAD + Buffer.byteLength(content);
+function mostInputTokens({ messages, schema, tools }: ModelRequest): number {
+  const bytesOf = (value: unknown): number => (value ? Buffer.byteLength(JSON.stringify(value)) : 0);
+  let tokens = REQUEST_OVERHEAD + (schema ? SCHEMA_OVERHEAD : 0) + (tools ? TOOLS_OVERHEAD : 0);
+  tokens += 2 * (bytesOf(schema) + bytesOf(tools));
+  for (const { content, tool_calls, native } of messages) {
+    tokens += MESSAGE_OVERHEAD + Buffer.byteLength(content) + 2 * bytesOf(tool_calls) + bytesOf(native);
+  }
   return tokens;
 }
 

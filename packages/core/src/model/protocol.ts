@@ -1,3 +1,5 @@
+import type { ToolCall } from "../record/record.js";
+import { isRow, unpacked } from "../record/values.js";
 import { type ChatMessage, ModelError, type ModelReply, type ModelRequest } from "./model.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: a server can send anything, so every read of one is guarded
@@ -13,8 +15,7 @@ export interface Protocol<Body> {
   learn?(error: ModelError, body: Body): string | undefined;
 }
 
-interface WireMessage<Marker> {
-  role: ChatMessage["role"];
+export interface WireMessage<Marker> extends Omit<ChatMessage, "content"> {
   content: string | ({ type: "text"; text: string } & Partial<Marker>)[];
 }
 
@@ -28,7 +29,7 @@ export function wireMessages<Marker extends object>(
   describedSchema?: Json,
 ): WireMessage<Marker>[] {
   // A lone surrogate is written to JSON as an escape that the services refuse.
-  const messages = request.messages.map(({ role, content }) => ({ role, content: content.toWellFormed() }));
+  const messages = request.messages.map((turn) => ({ ...turn, content: turn.content.toWellFormed() }));
   const last = messages.findLast(({ role }) => role === "user");
   const schema = JSON.stringify(describedSchema);
   if (schema && last && !messages.some(({ content }) => content.includes(schema))) {
@@ -56,9 +57,18 @@ export function unusable(problem: string, { usage, costUsd }: Pick<ModelReply, "
   return new ModelError("passing", problem, { usage, costUsd, outcomeUnknown: !usage });
 }
 
+export const EMPTY_REPLY = "The reply was empty.";
+
+/** A call as a service wrote it. Arguments that are no JSON object are kept as text, under `input`. */
+export function toolCallOf(id: unknown, name: unknown, given: unknown): ToolCall {
+  const parsed = unpacked(given || {});
+  const call = { name: String(name), arguments: isRow(parsed) ? parsed : { input: given } };
+  return { id: typeof id === "string" && id ? id : undefined, type: "function", function: call };
+}
+
 /** The last step in reading any reply. */
 export function finished(reply: ModelReply): ModelReply | ModelError {
-  if (reply.stop === "end" && !reply.text.trim()) return unusable("The reply was empty.", reply);
+  if (reply.stop === "end" && !reply.text.trim() && !reply.toolCalls) return unusable(EMPTY_REPLY, reply);
   reply.text = reply.text.toWellFormed();
   reply.reasoning = reply.reasoning?.trim().toWellFormed() || undefined;
   return reply;
@@ -71,7 +81,10 @@ const CAP_SLACK = 8;
  * Servers label some cut-off replies as finished, or as tool calls, and the usage gives them away. Output far past the
  * cap is whole only if the service counts reasoning apart from the cap.
  */
-export function withCutOff(outcome: ModelReply | ModelError, sent: Json | undefined): ModelReply | ModelError {
+export function withCutOff(given: ModelReply | ModelError, sent: Json | undefined): ModelReply | ModelError {
+  // If no tools were offered, the server has cut the calls out of the text.
+  const isStray = !(given instanceof ModelError) && given.toolCalls && !sent?.tools;
+  const outcome = isStray ? unusable("The server took part of the reply for a tool call.", given) : given;
   const isError = outcome instanceof ModelError;
   const { usage, costUsd } = isError ? outcome.details : outcome;
   if (!usage || (isError ? outcome.kind !== "passing" : outcome.stop !== "end")) return outcome;

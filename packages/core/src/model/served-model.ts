@@ -13,7 +13,7 @@ import { openAiBatch } from "./openai-batch.js";
 import { interpretThrown, Outcomes } from "./outcome.js";
 import { type Endpoint, type Posted, post } from "./post.js";
 import { type Pricing, pricingFor } from "./pricing.js";
-import { type Json, withCutOff } from "./protocol.js";
+import { EMPTY_REPLY, type Json, withCutOff } from "./protocol.js";
 import { rateLimitOf } from "./rate-limit-headers.js";
 import { sdkOptions } from "./sdk.js";
 import { ServerPool } from "./server-pool.js";
@@ -95,6 +95,7 @@ export async function openServedModel(
     name: config.name,
     defaultConcurrency: service.concurrency * addresses.length,
     isServed: true,
+    scores: service.scores,
     batch: service.batch === "service" ? batchService(service, access, wire, servers[0] as Server) : undefined,
     close: async () => void (await Promise.all(servers.map(({ dispatcher }) => dispatcher.destroy()))),
 
@@ -113,6 +114,9 @@ export async function openServedModel(
         outcome = overflow ?? outcomeOf(posted, answer, sent);
       } catch (thrown) {
         outcome = interpretThrown(thrown);
+      }
+      if (request.mayBeEmpty && outcome instanceof ModelError && outcome.message === EMPTY_REPLY) {
+        outcome = { text: "", stop: "end", usage: outcome.details.usage, costUsd: outcome.details.costUsd };
       }
       const error = outcome instanceof ModelError ? outcome : undefined;
       // A server that billed for its failure is up.

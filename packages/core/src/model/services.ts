@@ -30,6 +30,8 @@ export interface Service {
   isGreedy?: boolean;
   /** It cuts a conversation to fit its context, and answers as if it had read the whole. */
   truncates?: boolean;
+  /** It gives the log-probabilities of a prompt's own tokens. */
+  scores?: boolean;
   maxTemperature?: number;
   /** It passes calls on to hosts, whose prices differ. */
   router?: boolean;
@@ -109,6 +111,7 @@ const TABLE = {
     barePath: "/v1",
     concurrency: 128,
     thinking: "template",
+    scores: true,
     batch: "files",
     embeddings: true,
   },

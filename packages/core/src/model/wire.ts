@@ -17,6 +17,8 @@ function settingsIn({ messages: _messages, system: _system, ...settings }: Json)
   const { response_format: format, output_config: output } = settings;
   if (format?.json_schema) settings.response_format = { ...format, json_schema: { strict: format.json_schema.strict } };
   if (output?.format) settings.output_config = { ...output, format: { type: output.format.type } };
+  if (Array.isArray(settings.tools))
+    settings.tools = settings.tools.map((tool) => tool.function?.name ?? tool.name ?? tool);
   return settings;
 }
 

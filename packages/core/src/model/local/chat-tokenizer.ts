@@ -8,8 +8,8 @@ import { ModelError } from "../model.js";
 /** Uses the template engine and tokenizer of an export, so a model is asked in the very tokens that it trained on. */
 export interface ChatTokenizer {
   endToken: number | undefined;
-  /** A chat, up to where the next reply begins. */
-  encodeChat(chat: Chat): Promise<number[]>;
+  /** A chat, up to where the next reply begins, and then `reply`. */
+  encodeChat(chat: Chat, reply?: string): Promise<number[]>;
   encode(text: string): Promise<number[]>;
   decode(tokens: number[]): Promise<string>;
 }
@@ -45,9 +45,13 @@ export async function openChatTokenizer(files: ModelFiles): Promise<ChatTokenize
   return {
     endToken: tokenizer.tokenToId(specialTokens.eos_token ?? "") ?? undefined,
     encode,
-    async encodeChat(chat) {
+    async encodeChat(chat, reply = "") {
       try {
-        return await encode(template.render(chat, true));
+        const text = template.render(chat, true);
+        if (chat.tools?.length && text === template.render({ ...chat, tools: undefined }, true)) {
+          throw new Error("Its chat template has no place for tools.");
+        }
+        return await encode(text + reply);
       } catch (error) {
         throw new ModelError("request", `${at}: ${messageOf(error)}`);
       }

@@ -1,10 +1,17 @@
 import { aborted } from "node:util";
-import { type Decoder, sampleToken } from "@agar/local";
+import { type Decoder, logprobOf, sampleToken } from "@agar/local";
 import { AgarError, messageOf } from "../../base/errors.js";
 import { seededRandom } from "../../base/random.js";
 import { modelFiles, readJson } from "../../hub/model-files.js";
 import { splitReasoning } from "../../record/inline-reasoning.js";
-import { type CallOptions, ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model.js";
+import {
+  type CallOptions,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type OpenedModel,
+  type TokenLogprob,
+} from "../model.js";
 import { openChatTokenizer } from "./chat-tokenizer.js";
 import { chooseDecoder } from "./choose-decoder.js";
 
@@ -42,15 +49,50 @@ export async function openLocalModel(idOrFolder: string, options: LocalModelOpti
   const closing = new AbortController();
   let decoder: Promise<Decoder> | undefined;
 
-  async function promptTokens({ messages, reasoning = false }: ModelRequest): Promise<number[]> {
-    const tokens = await tokenizer.encodeChat({ messages, variables: { enable_thinking: reasoning } });
+  async function promptTokens({ messages, tools, reasoning = false }: ModelRequest, reply?: string): Promise<number[]> {
+    const tokens = await tokenizer.encodeChat({ messages, tools, variables: { enable_thinking: reasoning } }, reply);
     if (tokens.length < contextTokens) return tokens;
     throw new ModelError("request", `The prompt has ${tokens.length} tokens, and ${name} reads ${contextTokens}.`);
   }
 
-  async function generate(request: ModelRequest, call: CallOptions): Promise<ModelReply> {
+  async function decode(tokens: number[], extend: (logits: Float32Array) => boolean, call: CallOptions): Promise<void> {
     const signal = AbortSignal.any([call.signal, closing.signal]);
     signal.throwIfAborted();
+    decoder ??= openDecoder(closing.signal);
+    const decoded = decoder.then((opened) => opened.decode({ tokens, signal, extend }));
+    // An aborted call leaves at once; a download goes on for the other calls.
+    await Promise.race([decoded, aborted(signal, decoded)]).catch((error) => {
+      if (!signal.aborted) throw new ModelError("model", `Cannot run ${name}: ${messageOf(error)}`);
+    });
+    signal.throwIfAborted();
+  }
+
+  /** Decodes as usual, but each next token is the given text's own. */
+  async function score(request: ModelRequest, call: CallOptions): Promise<ModelReply> {
+    const asked = { ...request, messages: request.messages.slice(0, -1) };
+    const [prompt, whole] = await Promise.all([
+      promptTokens(asked),
+      promptTokens(asked, request.messages.at(-1)?.content),
+    ]);
+    // The text's first token may take in the end of the template.
+    const start = whole.findIndex((token, index) => token !== prompt[index]);
+    if (start < 1) throw new ModelError("request", "There is no text to score.");
+    const tokens = whole.slice(0, start);
+    const scored: [token: number, logprob: number][] = [];
+    const extend = (logits: Float32Array): boolean => {
+      const token = whole[tokens.length] ?? 0;
+      scored.push([token, logprobOf(logits, token)]);
+      return tokens.push(token) < whole.length;
+    };
+    await decode(tokens, extend, call);
+    const logprobs = await Promise.all(
+      scored.map(async ([token, logprob]): Promise<TokenLogprob> => [await tokenizer.decode([token]), logprob]),
+    );
+    return { text: "", logprobs, usage: { inputTokens: whole.length, outputTokens: 0 }, host: "local" };
+  }
+
+  async function generate(request: ModelRequest, call: CallOptions): Promise<ModelReply> {
+    if (request.score) return score(request, call);
     const tokens = await promptTokens(request);
     const inputTokens = tokens.length;
     const limit = Math.min(inputTokens + request.maxTokens, contextTokens);
@@ -60,14 +102,7 @@ export async function openLocalModel(idOrFolder: string, options: LocalModelOpti
     const ended = (): boolean => endTokens.has(tokens.at(-1));
     const extend = (logits: Float32Array): boolean =>
       tokens.push(sampleToken(logits, { temperature, topP }, random)) < limit && !ended();
-
-    decoder ??= openDecoder(closing.signal);
-    const decoded = decoder.then((opened) => opened.decode({ tokens, signal, extend }));
-    // An aborted call leaves at once; a download goes on for the other calls.
-    await Promise.race([decoded, aborted(signal, decoded)]).catch((error) => {
-      if (!signal.aborted) throw new ModelError("model", `Cannot run ${name}: ${messageOf(error)}`);
-    });
-    signal.throwIfAborted();
+    await decode(tokens, extend, call);
 
     const reply = tokens.slice(inputTokens, ended() ? -1 : undefined);
     const text = await tokenizer.decode(reply);
@@ -82,6 +117,7 @@ export async function openLocalModel(idOrFolder: string, options: LocalModelOpti
 
   return {
     name,
+    scores: true,
     generate,
     costUsd: () => 0,
     worstCaseUsd: () => 0,
