@@ -1,6 +1,6 @@
 import { seededRandom } from "@agar/core/base/random.js";
 import type { Flavor } from "@agar/core/flavor/flavor.js";
-import { promptVariants, rehearseAll } from "@agar/core/flavor/variants.js";
+import { promptVariants } from "@agar/core/flavor/variants.js";
 import { filler, type ScriptedReply, type SimulatedRequest } from "@agar/simulator";
 import { DEFECTS, PLAIN, SPARING, TOKENS } from "./cost-assumptions.js";
 
@@ -36,7 +36,7 @@ export function costWriter(flavor: Flavor, habits: Habits): (request: SimulatedR
     seen.set(event, count + 1);
     return Math.round((count + 1) * share) > Math.round(count * share);
   };
-  const openings = promptVariants(rehearseAll(flavor)).map(({ stage, request }) => ({
+  const openings = promptVariants(flavor).map(({ stage, request }) => ({
     stage,
     opening: request.messages.find(({ role }) => role === "user")?.content.slice(0, 60) as string,
   }));

@@ -7,7 +7,7 @@ const CORE = "packages/core/src";
 
 /** A folder imports only from those before it. */
 const LAYERS =
-  "base hub record prompt read plan store render model embed call lint flavor stage run check audit export eval report".split(
+  "base hub record prompt read plan store render model embed call lint kinds flavor stage run check audit export eval report".split(
     " ",
   );
 
@@ -56,8 +56,7 @@ test("no file imports itself by way of others, even for a type", () => {
   }
   for (const file of files) follow(file, []);
   expect(done.size).toBeGreaterThan(100);
-  const isInStages = (cycle) => cycle.every((file) => /src.(stage|flavor|kit)\b/.test(file));
-  expect(cycles.filter((cycle) => !isInStages(cycle)).map((cycle) => cycle.join(" > "))).toEqual([]);
+  expect(cycles.map((cycle) => cycle.join(" > "))).toEqual([]);
 });
 
 test("only the job's context reads the caller's environment, signal and notices", () => {

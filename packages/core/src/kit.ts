@@ -20,7 +20,11 @@ export {
   wilson,
 } from "./eval/statistics.js";
 export type { Answer, Arm, EvalContext, EvalPrompt, Evaluation, Section, Verdict } from "./flavor/evaluation.js";
-export type { FlavorModule } from "./flavor/flavor.js";
+export type { FlavorModule } from "./flavor/parts.js";
+export { callKeys, retryKeys } from "./kinds/call-config.js";
+export { defineStageKind, type StageBuilder, type StageKind, type StagePlan } from "./kinds/kind.js";
+export { withRetries } from "./kinds/retries.js";
+export type { Outcome, Output, Step } from "./kinds/step.js";
 export { type NonAnswer, nonAnswer } from "./lint/non-answer.js";
 export { type Normalised, normalise } from "./lint/normalise.js";
 export { escapePattern, type Finder, type FindOptions, outside, patternFinder } from "./lint/patterns.js";

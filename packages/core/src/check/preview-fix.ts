@@ -1,14 +1,14 @@
 import { inJob } from "../base/job.js";
 import { increment } from "../base/tally.js";
-import { rehearseAll } from "../flavor/variants.js";
 import { idsToDrop } from "../run/drop.js";
 import { goingOn } from "../run/dry-run.js";
 import { shortfalls } from "../run/ending.js";
 import { type Estimate, estimate } from "../run/estimate.js";
-import { flavorInForce } from "../run/frozen.js";
+import { flavorInForce, inForceIn } from "../run/frozen.js";
 import type { FixOptions } from "../run/options.js";
 import { revisePlan } from "../run/revise.js";
 import { viewRun } from "../run/view.js";
+import { withStocks } from "../stage/stock.js";
 import { assertNoIdleFlag, type CheckOptions, openRules } from "./check.js";
 import type { IdleRule } from "./coverage.js";
 import { lintUnjudged, type UnjudgedCheck } from "./lint-corpus.js";
@@ -27,7 +27,7 @@ export function previewFix(run: string, options: CheckOptions & FixOptions = {})
     assertNoIdleFlag(options, true);
     const { ledgers, rows } = await viewRun(run);
     const { state } = ledgers;
-    const flavor = await flavorInForce(run, state.flavor, options);
+    const flavor = await flavorInForce(run, inForceIn(state), options);
     revisePlan(flavor, state, options);
     const accepted = Array.from(rows(), ({ id, slot, candidate, bucket }) => ({ id, slot, candidate, bucket }));
     const ids = new Set<string | undefined>(await idsToDrop(state, accepted, options.drop ?? []));
@@ -47,7 +47,7 @@ export function previewFix(run: string, options: CheckOptions & FixOptions = {})
     const replaced = accepted.filter(({ id }) => ids.has(id));
     const buckets = Object.fromEntries(shortfalls(state).map(({ bucket, missing }) => [bucket, missing]));
     for (const { bucket } of replaced) increment(buckets, bucket);
-    const cost = await estimate(flavor, rehearseAll(flavor), buckets, goingOn(ledgers, options));
+    const cost = await withStocks(flavor, (stocks) => estimate(flavor, stocks, buckets, goingOn(ledgers, options)));
     return { ...checked, replaced: replaced.length, estimate: cost };
   });
 }

@@ -1,7 +1,8 @@
 import { sum } from "../base/apportion.js";
 import { inJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
-import { type Flavor, modelFor } from "../flavor/flavor.js";
+import type { Flavor } from "../flavor/flavor.js";
+import { modelFor } from "../flavor/parts.js";
 import { rehearsedVerdict } from "../flavor/question.js";
 import type { Model, ModelReply, ModelRequest } from "../model/model.js";
 import { openModel } from "../model/open-model.js";

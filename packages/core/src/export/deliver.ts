@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { parseJson, stringifyJson } from "../base/json.js";
 import type { Row } from "../record/record.js";
+import type { Place, Spool } from "../store/spool.js";
 import type { Converter } from "./convert.js";
 import { frontMatter } from "./front-matter.js";
 import { type Item, statisticsOf } from "./gather.js";
-import type { Place, Spool } from "./spool.js";
 import type { Trainer } from "./trainers/trainer.js";
 import { endingOf, survey, type WrittenFile, writeRows } from "./write-rows.js";
 

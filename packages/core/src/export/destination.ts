@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { assertReplaceable, markAsOurs, realPath, refusal } from "../store/guard.js";
+import { Spool } from "../store/spool.js";
 
 /** Marks a card, and so its folder, as Agar's to replace. */
 export const WRITTEN_BY_AGAR = "<!-- Written by Agar, which replaces this folder when the command is run again. -->";
@@ -52,4 +53,15 @@ export async function replaceFolder(built: string, out: string): Promise<void> {
   for (const name of filesUnder(built)) markAsOurs(join(built, name), join(folder, name));
   if (existsSync(folder)) await rename(folder, `${built}.old`);
   await rename(built, folder);
+}
+
+export function withSpool<T>(out: string, work: (spool: Spool, built: string) => Promise<T>): Promise<T> {
+  return withScratch(out, async (built) => {
+    const file = openSync(`${built}.spool`, "w+");
+    try {
+      return await work(new Spool(file), built);
+    } finally {
+      closeSync(file);
+    }
+  });
 }

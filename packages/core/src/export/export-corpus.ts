@@ -7,11 +7,10 @@ import { placeFiles, refuseInputs } from "../store/guard.js";
 import { type ChoiceOptions, checkShares, split, take } from "./choose.js";
 import { Converter, type ConvertOptions } from "./convert.js";
 import { type Delivery, deliver, targetOf } from "./deliver.js";
-import { checkDestination, replaceFolder } from "./destination.js";
+import { checkDestination, replaceFolder, withSpool } from "./destination.js";
 import type { Format } from "./formats.js";
 import { gather, type Item, statisticsOf } from "./gather.js";
 import { locateSource, type SourceOptions } from "./source.js";
-import { withSpool } from "./spool.js";
 import { trainerFor } from "./trainers/trainers.js";
 import type { WrittenFile } from "./write-rows.js";
 

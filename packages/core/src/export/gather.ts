@@ -2,11 +2,11 @@ import { AgarError } from "../base/errors.js";
 import { stringifyJson } from "../base/json.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import { type RowLength, type TokenStatistics, tokenStatistics } from "../render/statistics.js";
+import type { Place, Spool } from "../store/spool.js";
 import { type ChoiceOptions, type Lot, lotOf } from "./choose.js";
 import type { Converter } from "./convert.js";
 import { isSupervised, WHERE_UNDESIRABLE_GO } from "./formats.js";
 import { readSelected, type SourceOptions } from "./source.js";
-import type { Place, Spool } from "./spool.js";
 
 /** All that is kept in memory of a converted row. */
 export interface Item extends Place, Lot {

@@ -14,12 +14,11 @@ import { placeFiles, refuseInputs } from "../store/guard.js";
 import { stratifiedOrder } from "./choose.js";
 import { Converter, type ConvertOptions } from "./convert.js";
 import { type Delivery, deliver, targetOf } from "./deliver.js";
-import { checkDestination, replaceFolder } from "./destination.js";
+import { checkDestination, replaceFolder, withSpool } from "./destination.js";
 import { type Format, needsTokenizer } from "./formats.js";
 import { gather, type Item, statisticsOf } from "./gather.js";
 import { type LoadedPlan, loadPlan, type MixPlan, UNITS, type Unit } from "./mix-plan.js";
 import { locateSource, type SourceOptions } from "./source.js";
-import { withSpool } from "./spool.js";
 import { trainerFor } from "./trainers/trainers.js";
 
 export interface MixOptions

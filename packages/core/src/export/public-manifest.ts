@@ -34,7 +34,10 @@ export interface PublicManifest
 
 /** Stands for every rule from a bans file or a program, since such a rule's id may name what it bans. */
 export const ADDED_RULES = "added-rules";
-const ENGINE_RULES = ["truncated", "refused", "empty", "unparseable", "request-failed", "repeated-prompt", "dropped"];
+const ENGINE_RULES = [
+  ...["truncated", "refused", "empty", "unparseable", "request-failed", "no-reasoning", "repeated-prompt"],
+  ...["missing-column", "not-whole", "dropped", "lost", "replanned"],
+];
 const TALLY: (keyof Tally)[] = ["planned", "candidates", "accepted", "rejected", "unfinished"];
 
 export function pick<T extends object, Key extends keyof T>(source: T, keys: readonly Key[]): Pick<T, Key> {

@@ -5,8 +5,8 @@ import { sha256File } from "../base/hash.js";
 import { inform, warn } from "../base/job.js";
 import { parseJson } from "../base/json.js";
 import type { Row } from "../record/record.js";
+import type { Place, Spool } from "../store/spool.js";
 import { type Columns, holdsDates, widenedColumns } from "./column-types.js";
-import type { Place, Spool } from "./spool.js";
 
 export interface WrittenFile {
   rows: number;

@@ -2,7 +2,8 @@ import { AgarError } from "../base/errors.js";
 import type { OpenedModel } from "../model/model.js";
 import type { ModelConfig } from "../model/model-config.js";
 import { openModel } from "../model/open-model.js";
-import { type Flavor, modelFor } from "./flavor.js";
+import type { Flavor } from "./flavor.js";
+import { modelFor } from "./parts.js";
 import { judgeRoles } from "./rules.js";
 
 /** The opened models behind a flavor's roles. Roles that name one model share it, and so its limits. */

@@ -2,6 +2,7 @@ import { AgarError } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
 import { stringifyJson } from "../base/json.js";
 import type { KeyPath } from "../base/yaml-file.js";
+import type { RequestPlan } from "../kinds/step.js";
 import type { JudgeConfig } from "../lint/judge-config.js";
 import type { RecordRule, Report } from "../lint/rule.js";
 import type { RuleConfig } from "../lint/rule-config.js";
@@ -9,9 +10,9 @@ import { savedKeys } from "../lint/rule-config.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model/model.js";
 import { type CorpusRecord, FIELD_KINDS, type Labels } from "../record/record.js";
 import { textsOf } from "../record/shapes.js";
-import { type FlavorSource, modelAxisOf, scopeOf } from "./flavor.js";
+import { type FlavorParts, modelAxisOf, scopeOf } from "./parts.js";
 import { type Question, questionOf } from "./question.js";
-import { compileRequest, type RequestPlan } from "./request.js";
+import { compileRequest } from "./request.js";
 import { compileTree } from "./tree.js";
 import { readVerdict, type Verdict } from "./verdict.js";
 
@@ -61,7 +62,7 @@ export const NO_JUDGES: JudgeContext = {
 
 export const JUDGE_VARIABLES: readonly string[] = ["transcript", ...FIELD_KINDS];
 
-export function compileJudgeRequest(source: FlavorSource, config: RuleConfig, path: KeyPath): JudgePlan {
+export function compileJudgeRequest(source: FlavorParts, config: RuleConfig, path: KeyPath): JudgePlan {
   const judge = config.judge as JudgeConfig;
   const { model, prompt, max_tokens = 600, temperature = 0, reasoning = false } = judge;
   const rubric = compileTree(judge.rubric, [...path, "judge", "rubric"], source.locate).render({ scope: source.vars });
@@ -88,12 +89,7 @@ function transcriptOf(record: CorpusRecord): string {
 }
 
 /** A planned row names its judge. Any other goes by its text, so it meets the same judge in every command. */
-function judgeFor(
-  { config }: FlavorSource,
-  role: string,
-  record: CorpusRecord,
-  turnOf: JudgeContext["turnOf"],
-): Labels {
+function judgeFor({ config }: FlavorParts, role: string, record: CorpusRecord, turnOf: JudgeContext["turnOf"]): Labels {
   const models = [config.models[role]].flat().length;
   if (models === 1) return {};
   const axis = modelAxisOf(role);
@@ -120,7 +116,7 @@ export class Judge {
   private readonly saved: string[];
 
   constructor(
-    private readonly source: FlavorSource,
+    private readonly source: FlavorParts,
     readonly id: string,
     private readonly plan: JudgePlan,
     private readonly context: JudgeContext,

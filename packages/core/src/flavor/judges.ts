@@ -3,8 +3,9 @@ import type { Calls } from "../call/calls.js";
 import { openReuse, type ReusableReplies } from "../call/reuse.js";
 import { variantOf } from "../model/model-config.js";
 import type { Cast } from "./cast.js";
-import { type Flavor, modelFor } from "./flavor.js";
+import type { Flavor } from "./flavor.js";
 import type { AskRole } from "./judge.js";
+import { modelFor } from "./parts.js";
 
 /** The judges' models, and the calls that pay for them. */
 export interface Bench {

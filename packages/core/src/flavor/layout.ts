@@ -3,10 +3,11 @@ import { savedKeys } from "../lint/rule-config.js";
 import type { PlanValues } from "../plan/plan.js";
 import { asText, type Scope, type Template } from "../prompt/template.js";
 import type { Row } from "../record/record.js";
+import type { Selection } from "../record/selector.js";
 import { isRow } from "../record/values.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import type { FlavorSource } from "./flavor.js";
-import { assertSelection, invalidFlavor, type Selection, selectedBy } from "./mix.js";
+import { assertSelection, invalidFlavor, selectedBy } from "./mix.js";
+import type { FlavorParts } from "./parts.js";
 import { compileTree, PENDING } from "./tree.js";
 
 /** How a candidate's stage outputs become a row. */
@@ -47,7 +48,7 @@ function messageOf(turn: unknown): unknown {
   return message;
 }
 
-function assertMessageKeys(record: Row, path: KeyPath, { locate }: FlavorSource): void {
+function assertMessageKeys(record: Row, path: KeyPath, { locate }: FlavorParts): void {
   for (const list of TURN_LISTS) {
     for (const [index, turn] of (Array.isArray(record[list]) ? record[list] : []).entries()) {
       const unknown = isRow(turn) ? Object.keys(turn).find((key) => !MESSAGE_KEYS.includes(key)) : undefined;
@@ -58,7 +59,7 @@ function assertMessageKeys(record: Row, path: KeyPath, { locate }: FlavorSource)
   }
 }
 
-function compileLayout(source: FlavorSource, record: Row, path: KeyPath, scope: Selection, output?: string): Layout {
+function compileLayout(source: FlavorParts, record: Row, path: KeyPath, scope: Selection, output?: string): Layout {
   const { metadata = {}, ...keys } = record;
   if ("id" in keys || !isRow(metadata)) {
     const fix = "Agar writes `id`; put your own under `metadata`, which is a map.";
@@ -69,6 +70,7 @@ function compileLayout(source: FlavorSource, record: Row, path: KeyPath, scope: 
     );
   }
   assertMessageKeys(keys, path, source);
+  const numbered = [...source.mix.numbered.keys()];
   const tree = compileTree(record, path, source.locate);
   for (const { selection, path } of tree.selections) assertSelection(source, selection, path);
   return {
@@ -85,12 +87,20 @@ function compileLayout(source: FlavorSource, record: Row, path: KeyPath, scope: 
       if (rendered.messages === PENDING) rendered.messages = [PENDING];
       for (const key of TURN_LISTS) if (Array.isArray(rendered[key])) rendered[key] = rendered[key].map(messageOf);
       if ("text" in rendered) rendered.text = asText(rendered.text);
-      return { id, ...rendered, metadata: { ...values, ...(metadata as Row | undefined) } };
+      const items = numbered.map((axis) => [
+        `${axis}_text`,
+        typeof values[axis] === "number" ? scope[axis] : undefined,
+      ]);
+      return {
+        id,
+        ...rendered,
+        metadata: { ...values, ...Object.fromEntries(items), ...(metadata as Row | undefined) },
+      };
     },
   };
 }
 
-export function compileLayouts(source: FlavorSource): [Layout, ...Layout[]] {
+export function compileLayouts(source: FlavorParts): [Layout, ...Layout[]] {
   const { config, locate } = source;
   const row = compileLayout(source, config.record, ["record"], {});
   const taken = new Set<string>(Object.values(RUN_FILES));

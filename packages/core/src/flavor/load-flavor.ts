@@ -2,18 +2,19 @@ import { dirname, resolve } from "node:path";
 import { readYaml, validate } from "../base/yaml-file.js";
 import { Consent, type FromRun } from "./consent.js";
 import { FlavorFiles, readData } from "./files.js";
-import type { Flavor, FlavorSource } from "./flavor.js";
+import type { Flavor } from "./flavor.js";
 import { NO_JUDGES } from "./judge.js";
 import { compileLayouts } from "./layout.js";
 import { loadModule } from "./load-module.js";
 import { compileMix, invalidFlavor } from "./mix.js";
 import { inModule } from "./module.js";
 import { applyOverrides, type Overrides, textsIn } from "./overrides.js";
+import type { FlavorParts } from "./parts.js";
+import { rehearse } from "./rehearsal.js";
 import { compileFlavorRules } from "./rules.js";
-import { type FlavorConfig, flavorSchema } from "./schema.js";
+import { type FlavorConfig, flavorCheck } from "./schema.js";
 import { findFlavor } from "./shipped.js";
 import { compileStages } from "./stages.js";
-import { rehearseAll } from "./variants.js";
 
 /** What an edited flavor takes over from the version that it replaces in a run. */
 export interface Inherited {
@@ -31,7 +32,7 @@ export async function loadFlavor(
   const file = findFlavor(source);
   const overridden = applyOverrides(readYaml(file), overrides, inherited?.config);
   const { locate, typed, ownModels } = overridden;
-  const config = validate(flavorSchema, overridden, "invalid-flavor");
+  const config = validate(flavorCheck, overridden, "invalid-flavor");
   // Files that earlier flags named come from the run's own copies.
   const named = textsIn([config.bans, config.flags.against, config.flags.settings.map(({ value }) => value)]);
   const inheritedFiles = Object.entries(inherited?.config.frozen_files ?? {})
@@ -54,17 +55,11 @@ export async function loadFlavor(
   if (overrides.trust || fromRun?.generates) consent.remember(config, moduleCode);
   vars = { ...vars, ...inModule(file, () => module.variables?.(vars)) };
 
-  const parts: FlavorSource = { config, locate, files, module, vars, mix: compileMix(config, vars, locate) };
+  const parts: FlavorParts = { config, locate, files, module, vars, shared: {}, mix: compileMix(config, vars, locate) };
   const own = { models: ownModels, rules: [...(overrides.rules ?? [])] };
-  const flavor: Flavor = {
-    ...parts,
-    stages: compileStages(parts),
-    layouts: compileLayouts(parts),
-    moduleCode,
-    consent,
-    own,
-  };
-  rehearseAll(flavor);
+  const layouts = compileLayouts(parts);
+  const compiled = { ...parts, layouts, stages: compileStages(parts, layouts) };
+  const flavor: Flavor = { ...compiled, rehearsals: await rehearse(compiled), moduleCode, consent, own };
   await compileFlavorRules(flavor, NO_JUDGES);
   return flavor;
 }

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
 import type { Consent } from "./consent.js";
-import type { FlavorModule } from "./flavor.js";
 import { inModule, KIT, moduleCodeOf } from "./module.js";
+import type { FlavorModule } from "./parts.js";
 
 export async function loadModule(path: string, consent: Consent): Promise<{ module: FlavorModule; code: string }> {
   const code = await moduleCodeOf(path);

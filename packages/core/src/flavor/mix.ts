@@ -2,9 +2,9 @@ import { AgarError, suggest } from "../base/errors.js";
 import type { KeyPath, Locate } from "../base/yaml-file.js";
 import type { Axis } from "../plan/plan.js";
 import { lookUp, type Scope } from "../prompt/template.js";
-import type { Scalar, Selector } from "../record/selector.js";
+import type { Scalar, Selection } from "../record/selector.js";
 import { isRow } from "../record/values.js";
-import { type FlavorMix, type FlavorSource, modelAxisOf } from "./flavor.js";
+import { type FlavorMix, type FlavorParts, modelAxisOf } from "./parts.js";
 import type { AxisConfig, FlavorConfig } from "./schema.js";
 
 interface Choice {
@@ -66,13 +66,27 @@ function assertAmong(name: string, wanted: unknown, known: readonly Scalar[], at
   throw invalidFlavor(at, `There is no ${name} "${unknown}".`, suggest(String(unknown), known.map(String)));
 }
 
+/** The plan is made before any call, so it knows a `once` fan-out's items only by their numbers. */
+function onceItems({ stages }: FlavorConfig, name: string, at: string): number[] | undefined {
+  const stage = stages.find((one) => one.name === name);
+  if (!stage) return undefined;
+  if (stage.once && "fan_out" in stage) return Array.from({ length: Number(stage.fan_out) }, (_, index) => index + 1);
+  throw invalidFlavor(at, `Stage ${name} gives no list that all rows share.`, "Give it `once: true` and a `fan_out`.");
+}
+
 export function compileMix(config: FlavorConfig, vars: Scope, locate: Locate): FlavorMix {
   const bucketChoices = Array.isArray(config.buckets)
     ? choicesOf(config.buckets, locate(["buckets"]))
     : Object.entries(config.buckets).map(([value, weight]) => ({ value, weight }));
   const buckets = inUse(bucketChoices, locate(["buckets"])).map(({ value, weight }) => ({ name: `${value}`, weight }));
   const bucketNames = bucketChoices.map(({ value }) => value);
-  const mix: FlavorMix = { buckets, axes: [], declared: new Map([["bucket", bucketNames]]), objects: new Map() };
+  const mix: FlavorMix = {
+    buckets,
+    axes: [],
+    declared: new Map([["bucket", bucketNames]]),
+    objects: new Map(),
+    numbered: new Map(),
+  };
   const modelAxes = Object.entries(config.models).flatMap(([role, models]) =>
     Array.isArray(models) && models.length > 1 ? [[modelAxisOf(role), models.map((_, index) => index + 1)]] : [],
   );
@@ -83,7 +97,9 @@ export function compileMix(config: FlavorConfig, vars: Scope, locate: Locate): F
       throw invalidFlavor(at(), `The name "${name}" is already a variable.`, "Rename the axis.");
     }
     const full = ("otherwise" in short && "weights" in short ? short : { values: short, weights: {} }) as FullAxis;
-    const choices = choicesOf(listAt(full.values, vars, at("values")), at());
+    const items = typeof full.values === "string" ? onceItems(config, full.values, at("values")) : undefined;
+    if (items) mix.numbered.set(name, String(full.values));
+    const choices = choicesOf(items ?? listAt(full.values, vars, at("values")), at());
     const declared = choices.map(({ value }) => value);
     for (const key in full.weights) assertAmong(name, key, declared, at("weights", key));
     for (const choice of choices) choice.weight = full.weights[String(choice.value)] ?? choice.weight;
@@ -106,14 +122,9 @@ export function compileMix(config: FlavorConfig, vars: Scope, locate: Locate): F
   return mix;
 }
 
-export interface Selection {
-  when?: Selector;
-  unless?: Selector;
-}
-
 /** A selector with a typo would select nothing, and quietly switch off its stage or rule. */
 export function assertSelection(
-  { mix, locate }: FlavorSource,
+  { mix, locate }: FlavorParts,
   selection: Selection,
   path: KeyPath,
   otherLabels: readonly string[] = [],

@@ -23,13 +23,17 @@ async function bundle(path: string): Promise<string> {
   return outputFiles[0]?.text ?? "";
 }
 
+export function moduleFailure(at: string, cause: unknown): Error {
+  if (cause instanceof AgarError || cause instanceof Stop) return cause;
+  return new AgarError("module-failed", { at, problem: messageOf(cause) }, { cause });
+}
+
 /** Runs a flavor's own code, and blames the module for what it throws. */
 export function inModule<T>(at: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof AgarError || cause instanceof Stop) throw cause;
-    throw new AgarError("module-failed", { at, problem: messageOf(cause) }, { cause });
+    throw moduleFailure(at, cause);
   }
 }
 

@@ -1,11 +1,10 @@
 import { AgarError } from "../base/errors.js";
 import { type CorpusRecord, FIELD_KINDS, type Labels, type Row } from "../record/record.js";
-import { inScope } from "../record/selector.js";
+import { inScope, type Selection } from "../record/selector.js";
 import { textsOf, toRecord } from "../record/shapes.js";
 import { isRow } from "../record/values.js";
 import type { Flavor } from "./flavor.js";
-import type { Selection } from "./mix.js";
-import type { Stage } from "./stages.js";
+import type { Stage } from "./route.js";
 
 /** A template that is one variable, with no filter, between two constant texts. */
 const VERBATIM = /^((?:(?!\{[{%]).)*)\{\{\s*(\w+(?:\.\w+)*)\s*\}\}((?:(?!\{[{%]).)*)$/s;
@@ -79,9 +78,8 @@ export function outputOf({ name }: Stage, found: ReadonlyMap<string, unknown>, k
 /** Whether a row has shown all of a stage's output. */
 export function showsWhole(stage: Stage, found: ReadonlyMap<string, unknown>): boolean {
   if (found.has(stage.name)) return true;
-  const request =
-    stage.kind === "generate" ? stage.request : stage.kind === "fan-out" ? stage.fanOut.request : undefined;
-  const [shape] = [request?.format.placeholder(stage.name)].flat();
+  const format = stage.format ?? stage.source?.fanOut?.request.format;
+  const [shape] = [format?.placeholder(stage.name)].flat();
   return isRow(shape) && Object.keys(shape).every((key) => found.has(`${stage.name}.${key}`));
 }
 

@@ -1,29 +1,20 @@
 import { suggest } from "../base/errors.js";
 import { type KeyPath, readText } from "../base/yaml-file.js";
+import type { CallConfig, PromptConfig } from "../kinds/call-config.js";
+import type { RequestPlan } from "../kinds/step.js";
 import type { ChatMessage, ModelRequest } from "../model/model.js";
 import type { ReplyFormat } from "../prompt/reply-format.js";
 import { type Scope, Template } from "../prompt/template.js";
 import { isRow } from "../record/values.js";
-import { type FlavorSource, modelAxisOf } from "./flavor.js";
 import { invalidFlavor } from "./mix.js";
 import { BASE_ROLE } from "./overrides.js";
-import type { CallConfig, PromptConfig } from "./schema.js";
+import { type FlavorParts, modelAxisOf } from "./parts.js";
 import { inlineTemplate } from "./tree.js";
-
-/** One kind of model call in a flavor: who is asked, what they are sent, and how the reply is read. */
-export interface RequestPlan {
-  role: string;
-  format: ReplyFormat;
-  templates: Template[];
-  /** The variables that shape the request, and those among them that choose between wordings. */
-  reads: string[];
-  variesBy: string[];
-  render(scope: Scope): ModelRequest;
-}
 
 interface Wording {
   template: Template;
-  constant: { text: string; whole: boolean };
+  /** Its start that is the same for every row. */
+  constant(scope: Scope): { text: string; whole: boolean };
 }
 
 interface Turn {
@@ -33,14 +24,23 @@ interface Turn {
   pick(scope: Scope): Wording;
 }
 
-function compileWording(source: FlavorSource, text: string, path: KeyPath): Wording {
+function compileWording(source: FlavorParts, text: string, path: KeyPath): Wording {
   const at = source.locate(path);
   const file = /^[^\s{]+\.[a-z]\w*$/i.test(text) ? source.files.resolve(text, at) : undefined;
   const template = file ? new Template(readText(file), { file, line: 1 }) : inlineTemplate(text, at);
-  return { template, constant: template.constantStart(source.vars) };
+  const shared = template.reads.filter((read) => source.config.stages.some(({ name, once }) => once && name === read));
+  let known = { constants: source.vars, start: template.constantStart(source.vars) };
+  function constant(scope: Scope): ReturnType<Wording["constant"]> {
+    if (shared.some((name) => known.constants[name] !== scope[name])) {
+      const constants = { ...source.vars, ...Object.fromEntries(shared.map((name) => [name, scope[name]])) };
+      known = { constants, start: template.constantStart(constants) };
+    }
+    return known.start;
+  }
+  return { template, constant };
 }
 
-function compileTurn(source: FlavorSource, role: Turn["role"], prompt: PromptConfig, path: KeyPath): Turn {
+function compileTurn(source: FlavorParts, role: Turn["role"], prompt: PromptConfig, path: KeyPath): Turn {
   if (typeof prompt === "string") {
     const wording = compileWording(source, prompt, path);
     return { role, wordings: [wording], pick: () => wording };
@@ -70,10 +70,11 @@ function compileTurn(source: FlavorSource, role: Turn["role"], prompt: PromptCon
 }
 
 export function compileRequest(
-  source: FlavorSource,
+  source: FlavorParts,
   config: CallConfig,
   path: KeyPath,
   format: ReplyFormat,
+  continues = false,
 ): RequestPlan {
   const { model: role, system, messages = [], prompt } = config;
   const roles = [...Object.keys(source.config.models), BASE_ROLE];
@@ -88,7 +89,7 @@ export function compileRequest(
     ),
     ...(prompt === undefined ? [] : [compileTurn(source, "user", prompt, [...path, "prompt"])]),
   ];
-  if (turns.at(-1)?.role !== "user") {
+  if (!continues && turns.at(-1)?.role !== "user") {
     throw invalidFlavor(source.locate(path), "The request does not end with a user turn.", "Add a `prompt`.");
   }
   const templates = turns.flatMap(({ wordings }) => wordings.map(({ template }) => template));
@@ -96,23 +97,29 @@ export function compileRequest(
   const { max_tokens: maxTokens, temperature, top_p: topP, reasoning } = config;
   return {
     role,
+    path,
+    maxTokens,
     format,
     templates,
     reads: [...new Set([...chosenBy, ...templates.flatMap(({ reads }) => reads), modelAxisOf(role)])],
     variesBy: [...chosenBy, ...templates.flatMap(({ branchesOn }) => branchesOn)],
-    render(scope) {
+    render(scope, further = []) {
       const sent: ChatMessage[] = [];
       let stablePrefix: ModelRequest["stablePrefix"];
       let stable = true;
       for (const { role, pick } of turns) {
-        const { template, constant } = pick(scope);
-        const content = constant.whole ? constant.text : template.render(scope);
+        const wording = pick(scope);
+        const constant = wording.constant(scope);
+        const content = constant.whole ? constant.text : wording.template.render(scope);
         if (role === "system" && content === "") continue;
         if (stable && constant.text) stablePrefix = { message: sent.length, length: constant.text.length };
         stable &&= constant.whole;
         sent.push({ role, content });
       }
-      if (format.instruction) (sent.at(-1) as ChatMessage).content += `\n\n${format.instruction}`;
+      sent.push(...further);
+      const last = sent.at(-1);
+      if (last && format.instruction)
+        sent[sent.length - 1] = { ...last, content: `${last.content}\n\n${format.instruction}` };
       return { messages: sent, maxTokens, temperature, topP, reasoning, schema: format.schema, stablePrefix };
     },
   };

@@ -57,7 +57,13 @@ export function judgeRoles({ config }: Flavor): string[] {
 
 function judgePlan(flavor: Flavor, { config, path }: Entry, labels: readonly string[]): JudgePlan {
   const plan = compileJudgeRequest(flavor, config, path);
-  const known = [...JUDGE_VARIABLES, ...Object.keys(flavor.vars), ...flavor.mix.declared.keys(), ...labels];
+  const known = [
+    ...JUDGE_VARIABLES,
+    ...Object.keys(flavor.vars),
+    ...flavor.stages.flatMap(({ name, once }) => (once ? name : [])),
+    ...flavor.mix.declared.keys(),
+    ...labels,
+  ];
   if (path[0] !== "graders" || config.judge?.save_as)
     for (const template of plan.templates) template.assertReadsOnly(known);
   if (plan.reads.some((name) => JUDGE_VARIABLES.includes(name))) return plan;
@@ -133,7 +139,7 @@ function assertReadsSomething({ config, locate }: Flavor, rule: Rule, path: KeyP
 
 /** The keys of the metadata that no model writes. A retry could not clear a finding there. */
 function plannedMetadata({ config, mix, stages, locate }: Flavor): Set<string> {
-  const written = stages.flatMap(({ kind, gives }) => (kind === "compute" ? [] : gives));
+  const written = stages.flatMap(({ requests, source, gives }) => (source || requests.length > 0 ? gives : []));
   const isWritten = (value: unknown): boolean =>
     compileTree(value, [], locate).templates.some(({ reads }) => reads.some((name) => written.includes(name)));
   const entries = [config, ...Object.values(config.outputs)].flatMap(({ record }) =>

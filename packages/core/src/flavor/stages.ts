@@ -1,208 +1,92 @@
-import { messageOf, suggest } from "../base/errors.js";
+import { suggest } from "../base/errors.js";
 import type { KeyPath } from "../base/yaml-file.js";
-import type { PlanValues } from "../plan/plan.js";
-import {
-  jsonFormat,
-  jsonItemsFormat,
-  linesFormat,
-  type ReplyFormat,
-  schemaOf,
-  tagsFormat,
-  textFormat,
-} from "../prompt/reply-format.js";
-import type { Row } from "../record/record.js";
-import { inScope } from "../record/selector.js";
-import type { FlavorModule, FlavorSource } from "./flavor.js";
-import { assertSelection, invalidFlavor, listAt, type Selection, selectedBy } from "./mix.js";
-import { BASE_ROLE } from "./overrides.js";
-import { compileRequest, type RequestPlan } from "./request.js";
-import type { FanOutConfig, GenerateConfig, PoolConfig, StageConfig } from "./schema.js";
-import { compileTree } from "./tree.js";
+import { kindOf } from "../kinds/all.js";
+import type { StageBuilder, StagePlan } from "../kinds/kind.js";
+import type { VariableRead } from "../prompt/template.js";
+import type { Layout } from "./layout.js";
+import { assertSelection, invalidFlavor, selectedBy } from "./mix.js";
+import { inModule, moduleFailure } from "./module.js";
+import type { FlavorParts } from "./parts.js";
+import { isStocked, type Stage, shapedBy } from "./route.js";
+import type { StageConfig } from "./schema.js";
+import { stageBuilder, type Uses } from "./stage-builder.js";
 
-interface StageBase extends Selection {
-  name: string;
-  /** Its place under `stages`. */
-  index: number;
-  /** The variables that it defines. */
-  gives: string[];
-  requests: RequestPlan[];
-  /** The plan values that choose between its wordings, or decide whether it runs. */
-  variesBy: string[];
-}
-
-export interface GenerateStage extends StageBase {
-  kind: "generate";
-  request: RequestPlan;
-  attempts: number;
-  feedback: boolean;
-  samples: number;
-  select: GenerateConfig["select"];
-}
-
-export interface FanOut {
-  request: RequestPlan;
-  size: number;
-  vary: [string, unknown[]][];
-  avoid: boolean;
-}
-
-export interface FanOutStage extends StageBase {
-  kind: "fan-out";
-  fanOut: FanOut;
-}
-
-export interface PoolStage extends StageBase {
-  kind: "pool";
-  files: string[];
-  field: string | undefined;
-  invent: FanOut | undefined;
-  measure: { request: RequestPlan; samples: number; count: string; take: Record<string, number[]> } | undefined;
-}
-
-export interface ComputeStage extends StageBase {
-  kind: "compute";
-  compute: NonNullable<FlavorModule["compute"]>[string];
-}
-
-export type SourceStage = FanOutStage | PoolStage;
-export type Stage = GenerateStage | SourceStage | ComputeStage;
-
-type Particulars<S> = S extends Stage ? Omit<S, "name" | "index" | "variesBy" | keyof Selection> : never;
-
-function formatOf(source: FlavorSource, json: Row, path: KeyPath, make: (schema: Row) => ReplyFormat): ReplyFormat {
-  try {
-    return make(schemaOf(json));
-  } catch (error) {
-    throw invalidFlavor(source.locate([...path, "json"]), messageOf(error), "Correct the JSON Schema.");
+function planOf({ module, locate }: FlavorParts, config: StageConfig, index: number, build: StageBuilder): StagePlan {
+  const at = (path: KeyPath): string => locate(["stages", index, ...path]);
+  if (!("kind" in config)) return kindOf(config).compile(config, build, at);
+  const { kind: name, ...keys } = config;
+  const kind = module.kinds?.[name];
+  if (!kind) {
+    const fix = module.kinds ? suggest(name, Object.keys(module.kinds)) : "Export it from the module, under `kinds`.";
+    throw build.invalid(["kind"], `The module has no kind of stage "${name}".`, fix);
   }
-}
-
-function assertNameFree({ vars, mix, locate }: FlavorSource, name: string, path: KeyPath): void {
-  if (name !== "models" && !(name in vars) && !mix.declared.has(name)) return;
-  throw invalidFlavor(locate(path), `The name "${name}" is already a variable.`, "Choose another.");
-}
-
-function assertGrader({ config, locate }: FlavorSource, id: string, path: KeyPath): void {
-  const ids = [...config.rules, ...config.graders].map((rule) => rule.id);
-  if (!ids.includes(id)) throw invalidFlavor(locate(path), `There is no rule or grader "${id}".`, suggest(id, ids));
-}
-
-function compileFanOut(source: FlavorSource, config: FanOutConfig, path: KeyPath): FanOut {
-  const format = config.json ? formatOf(source, config.json, path, jsonItemsFormat) : linesFormat;
-  for (const name in config.vary) assertNameFree(source, name, [...path, "vary", name]);
+  const plan = inModule(at([]), () => kind.compile(keys, build, at));
+  if (plan.source) return plan;
   return {
-    request: compileRequest(source, config, path, format),
-    size: config.fan_out,
-    avoid: config.avoid ?? true,
-    vary: Object.entries(config.vary).map(([name, list]) => [
-      name,
-      listAt(list, source.vars, source.locate([...path, "vary", name])),
-    ]),
+    ...plan,
+    run: (step) =>
+      Promise.resolve()
+        .then(() => plan.run(step))
+        .catch((cause) => Promise.reject(moduleFailure(at([]), cause))),
   };
 }
 
-function compileGenerate(source: FlavorSource, config: GenerateConfig, path: KeyPath): Particulars<GenerateStage> {
-  const { name, tags, json, model, retry, attempts, samples, select } = config;
-  const at = (key: string): string => source.locate([...path, key]);
-  if (tags && json) throw invalidFlavor(at("json"), "A reply cannot be both tags and JSON.", "Keep one of them.");
-  if (model === BASE_ROLE && retry === "feedback") {
-    throw invalidFlavor(at("retry"), "After feedback, a reply is no longer the base model's own.", "Use resample.");
+/** Fails on a variable that nothing before the template gives, even in a branch that no row takes. */
+function assertReads({ vars, mix, locate }: FlavorParts, stages: readonly Stage[], layouts: readonly Layout[]): void {
+  const perRow = [...mix.declared.keys(), ...stages.flatMap(({ once, gives }) => (once ? [] : gives))];
+  const known = [...Object.keys(vars), ...mix.declared.keys(), "models"];
+  for (const { name, index, once, templates, variesBy, gives } of stages) {
+    const reads = once ? [...templates.keys()].flatMap((template) => template.variables()) : [];
+    const chosenBy = once ? variesBy.map((axis) => ({ path: [axis], at: locate(["stages", index]) })) : [];
+    const own = [...reads, ...chosenBy].find(({ path }) => perRow.includes(path[0] ?? ""));
+    if (own) {
+      throw invalidFlavor(
+        own.at,
+        `Stage ${name} is made once for the whole run, and "${own.path[0]}" differs from row to row.`,
+        "Read only `vars`, `data` and earlier `once` stages here, or take `once` off.",
+      );
+    }
+    for (const [template, sees] of templates) template.assertReadsOnly([...known, ...sees]);
+    known.push(...gives);
   }
-  if (samples > 1 !== Boolean(select)) {
-    throw invalidFlavor(
-      at(select ? "select" : "samples"),
-      "`samples` and `select` go together.",
-      "Give both, or neither.",
-    );
-  }
-  if (select) assertGrader(source, select.by, [...path, "select", "by"]);
-  const kinds = Array.isArray(tags) ? Object.fromEntries(tags.map((tag) => [tag, "text" as const])) : tags;
-  const format = kinds ? tagsFormat(kinds) : json ? formatOf(source, json, path, jsonFormat) : textFormat;
-  const request = compileRequest(source, config, path, format);
-  const gives = [name, `${name}_reasoning`, ...(select ? [`${name}_samples`] : [])];
-  const feedback = model !== BASE_ROLE && retry !== "resample";
-  return { kind: "generate", gives, requests: [request], request, attempts, feedback, samples, select };
+  for (const { templates } of layouts) for (const template of templates) template.assertReadsOnly([...known, "run_id"]);
 }
 
-function compileMeasure(source: FlavorSource, { measure }: PoolConfig, path: KeyPath): PoolStage["measure"] {
-  if (!measure) return undefined;
-  assertGrader(source, measure.count, [...path, "count"]);
-  const take = Object.entries(measure.take).map(([bucket, given]): [string, number[]] => {
-    const counts = [given].flat();
-    assertSelection(source, { when: { bucket } }, [...path, "take", bucket]);
-    if (counts.every((count) => count <= measure.samples)) return [bucket, counts];
-    const problem = `No prompt can have more than ${measure.samples} flagged samples.`;
-    throw invalidFlavor(source.locate([...path, "take", bucket]), problem, "Lower the count, or raise `samples`.");
+/** With `count: all`, each slot is the input row of its own number. */
+function assertOneInput({ locate }: FlavorParts, stages: readonly Stage[]): void {
+  const [input, second] = stages.filter(isStocked);
+  const refuse = (path: KeyPath, problem: string, fix: string): never => {
+    throw invalidFlavor(locate(path), `\`count: all\` writes one row for each input row, ${problem}`, fix);
+  };
+  if (!input) refuse(["count"], "and no stage reads any.", "Add a stage with `rows`, or give a number.");
+  else if (second) refuse(["stages", second.index], "and two stages read some.", "List all the files in one.");
+  else if (selectedBy(input).length > 0 || input.requests.length > 0) {
+    refuse(["stages", input.index], "so this stage cannot pick among them.", "Give a number, or keep only its files.");
+  }
+  const child = stages.find((stage) => input?.gives.some((name) => shapedBy(stage).includes(name)));
+  if (child) refuse(["stages", child.index], "and this stage writes several.", "Give a number as the count.");
+}
+
+export function compileStages(parts: FlavorParts, layouts: readonly Layout[]): Stage[] {
+  const stages = parts.config.stages.map((config, index): Stage => {
+    const { name, when, unless, once = false } = config;
+    const uses: Uses = { requests: [], templates: new Map(), graders: [], variesBy: selectedBy(config) };
+    const readers = (): VariableRead[] =>
+      [...stages.flatMap(({ templates }) => [...templates.keys()]), ...layouts.flatMap(({ templates }) => templates)]
+        .flatMap((template) => template.variables())
+        .filter(({ path }) => path[0] === name);
+    const build = stageBuilder(parts, index, uses, readers);
+    build.variable(name, ["name"]);
+    assertSelection(parts, config, ["stages", index]);
+    const plan = planOf(parts, config, index, build);
+    if (once && plan.source?.stock) {
+      throw build.invalid(["once"], "Files are the same for every row already.", "Load them under `data`.");
+    }
+    const extras = once ? [] : plan.source ? ["id", "invented"] : (plan.extras ?? []);
+    const gives = [name, ...extras.map((extra) => `${name}_${extra}`)];
+    return { ...plan, ...uses, name, index, when, unless, once, gives };
   });
-  const request = compileRequest(source, measure, path, textFormat);
-  return { request, samples: measure.samples, count: measure.count, take: Object.fromEntries(take) };
-}
-
-function compilePool(source: FlavorSource, config: PoolConfig, path: KeyPath): Omit<Particulars<PoolStage>, "gives"> {
-  const poolPath = [...path, "pool"];
-  const refs = compileTree([config.pool].flat(), poolPath, source.locate).render({ scope: source.vars }) as string[];
-  const files = refs.map((ref) => source.files.resolve(String(ref), source.locate(poolPath)));
-  const invent = config.invent && compileFanOut(source, config.invent, [...path, "invent"]);
-  const measure = compileMeasure(source, config, [...path, "measure"]);
-  const requests = [invent, measure].flatMap((step) => step?.request ?? []);
-  return { kind: "pool", requests, files, field: config.field, invent, measure };
-}
-
-function compileKind(source: FlavorSource, config: StageConfig, path: KeyPath): Particulars<Stage> {
-  const { name } = config;
-  const gives = [name, `${name}_id`, `${name}_invented`];
-  if ("pool" in config) return { ...compilePool(source, config, path), gives };
-  if ("fan_out" in config) {
-    const fanOut = compileFanOut(source, config, path);
-    return { kind: "fan-out", gives, requests: [fanOut.request], fanOut };
-  }
-  if (!("compute" in config)) return compileGenerate(source, config, path);
-  const compute = source.module.compute?.[config.compute];
-  if (compute) return { kind: "compute", gives: [name], requests: [], compute };
-  const fix = suggest(config.compute, Object.keys(source.module.compute ?? {}));
-  throw invalidFlavor(
-    source.locate([...path, "compute"]),
-    `The module has no compute function "${config.compute}".`,
-    fix,
-  );
-}
-
-export function compileStages(source: FlavorSource): Stage[] {
-  return source.config.stages.map((config, index) => {
-    const path = ["stages", index];
-    const { name, when, unless } = config;
-    assertNameFree(source, name, [...path, "name"]);
-    assertSelection(source, config, path);
-    const particulars = compileKind(source, config, path);
-    const variesBy = [...selectedBy(config), ...particulars.requests.flatMap((request) => request.variesBy)];
-    return { name, index, when, unless, variesBy, ...particulars };
-  });
-}
-
-export function isSource(stage: Stage): stage is SourceStage {
-  return stage.kind === "pool" || stage.kind === "fan-out";
-}
-
-/** The source whose items a fan-out's calls use up: the last one that its prompt reads. */
-export function parentOf(stages: readonly Stage[], stage: Stage, values: PlanValues): SourceStage | undefined {
-  if (stage.kind !== "fan-out") return undefined;
-  return stages
-    .slice(0, stage.index)
-    .filter(isSource)
-    .findLast(
-      (earlier) => inScope(earlier, values) && earlier.gives.some((name) => stage.fanOut.request.reads.includes(name)),
-    );
-}
-
-/** A source and its ancestors, eldest first; any other stage alone. */
-export function lineageOf(stages: readonly Stage[], stage: Stage, values: PlanValues): Stage[] {
-  const parent = parentOf(stages, stage, values);
-  return [...(parent ? lineageOf(stages, parent, values) : []), stage];
-}
-
-/** The stages that a slot goes through itself. A parent source is left out, since the slot inherits its item. */
-export function routeOf(stages: readonly Stage[], values: PlanValues): Stage[] {
-  const applicable = stages.filter((stage) => inScope(stage, values));
-  const parents = applicable.map((stage) => parentOf(stages, stage, values));
-  return applicable.filter((stage) => !parents.includes(stage as SourceStage));
+  assertReads(parts, stages, layouts);
+  if (parts.config.count === "all") assertOneInput(parts, stages);
+  return stages;
 }

@@ -1,9 +1,8 @@
 import { type KeyPath, type Locate, validate } from "../base/yaml-file.js";
 import { type Scope, Template } from "../prompt/template.js";
 import type { Labels } from "../record/record.js";
-import { inScope, selectorSchema } from "../record/selector.js";
+import { inScope, type Selection, selectorSchema } from "../record/selector.js";
 import { isRow } from "../record/values.js";
-import type { Selection } from "./mix.js";
 
 /** Stands for a value whose stage has not run yet. */
 export const PENDING = "\0pending";

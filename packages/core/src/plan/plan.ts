@@ -36,6 +36,8 @@ export type Segment = ({ quotas: Quota[] } | { slots: PlanValues[] }) & {
   replaces?: { slots: number[]; were: Quota[] };
   /** What it was planned for, so that an edit of the shares can be told from a top-up of one slice. */
   mix?: Mix;
+  /** With `count: all`: the input rows that the plan stands for, up to its end. */
+  input?: { rows: number; digest: string };
 };
 
 export interface PlanCounts {

@@ -22,7 +22,8 @@ export interface ReplyFormat {
 
 export type TagKind = "text" | "json" | "optional";
 
-const marker = (name: string): string => `‹${name}›`;
+/** Stands where a reply would, in a rehearsal. */
+export const marker = (name: string): string => `‹${name}›`;
 
 export const textFormat: ReplyFormat = {
   parse: (text) => ({ value: withoutLead(text).trimEnd() }),

@@ -21,11 +21,20 @@ const liquid = new Liquid({ strictVariables: true, strictFilters: true, template
 
 const BARE_VARIABLE = /^\{\{\s*([a-z_]\w*(?:\.\w+)*)\s*\}\}$/i;
 const CONDITION = /\{%-?\s*(?:if|elsif|unless|case)\s(.*?)%\}/gs;
+const GUARDED = /\{%-?\s*(?:if|elsif|unless)\s(.*?)%\}|([\w.]+)\s*\|\s*default\b/gs;
 
 export function lookUp(scope: unknown, path: readonly string[]): unknown {
   let value = scope;
   for (const key of path) value = value && Object.hasOwn(value, key) ? (value as Scope)[key] : undefined;
   return value;
+}
+
+/** One place where a template reads a variable, or a part of one. */
+export interface VariableRead {
+  path: string[];
+  at: string;
+  /** The template tests it, or gives it a default. */
+  optional: boolean;
 }
 
 export class TemplateError extends AgarError {}
@@ -70,6 +79,20 @@ export class Template {
     );
     const start = varying < 0 ? this.nodes : this.nodes.slice(0, varying);
     return { text: this.located(() => liquid.renderSync(start, constants)).trim(), whole: varying < 0 };
+  }
+
+  variables(): VariableRead[] {
+    const guarded = [...this.source.matchAll(GUARDED)].flatMap(
+      ([, test, defaulted]) => (test ?? defaulted)?.match(/[\w.]+/g) ?? [],
+    );
+    return Object.values(liquid.analyzeSync(this.nodes, { partials: false }).globals)
+      .flat()
+      .map(({ segments, location }) => {
+        const computed = segments.findIndex((segment) => typeof segment === "object");
+        const path = segments.slice(0, computed < 0 ? undefined : computed).map(String);
+        const optional = guarded.some((name) => `${path.join(".")}.`.startsWith(`${name}.`));
+        return { path, at: this.at(location.row), optional };
+      });
   }
 
   /** Fails on a variable that is unknown, even in a branch that no record takes. */

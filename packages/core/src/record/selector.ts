@@ -9,6 +9,16 @@ export const selectorSchema = z.record(z.string(), z.union([scalarSchema, z.arra
 /** Chooses rows by label: `{ bucket: [A, B], control: true }`. Every key must match. */
 export type Selector = z.infer<typeof selectorSchema>;
 
+export const selectionKeys = {
+  when: selectorSchema.optional().describe("Only for these buckets or axis values."),
+  unless: selectorSchema.optional().describe("Not for these buckets or axis values."),
+};
+
+export interface Selection {
+  when?: Selector;
+  unless?: Selector;
+}
+
 /** Values are compared as text, because YAML keys, flags and CSV cells do not keep their type. */
 export function selects(selector: Selector | undefined, labels: Labels): boolean {
   for (const key in selector) {
@@ -20,6 +30,6 @@ export function selects(selector: Selector | undefined, labels: Labels): boolean
 }
 
 /** Whether labels match `when`, and do not match `unless`. */
-export function inScope({ when, unless }: { when?: Selector; unless?: Selector }, labels: Labels): boolean {
+export function inScope({ when, unless }: Selection, labels: Labels): boolean {
   return selects(when, labels) && !(unless && Object.keys(unless).length > 0 && selects(unless, labels));
 }

@@ -2,7 +2,6 @@ import { sum } from "../base/apportion.js";
 import { entryOf } from "../base/tally.js";
 import type { Calls } from "../call/calls.js";
 import type { CallLedger } from "../call/ledger.js";
-import { rehearseAll } from "../flavor/variants.js";
 import type { OpenedModel, Usage } from "../model/model.js";
 import type { StageUsage } from "../store/manifest.js";
 import { type Line, plannedCalls } from "./planned-calls.js";
@@ -31,7 +30,7 @@ export class CandidateCost {
 
   /** `missing` gives the empty slots, by bucket. */
   constructor(
-    { flavor, cast }: Prepared,
+    { flavor, cast, stocks }: Prepared,
     calls: Calls,
     private readonly ledger: CallLedger,
     missing: Record<string, number>,
@@ -48,7 +47,7 @@ export class CandidateCost {
       return (MARGIN * line.calls * sum(costs)) / costs.length;
     };
     const byStage = new Map<string, Line[]>();
-    for (const line of plannedCalls(flavor, rehearseAll(flavor), missing, new Map(), 1)) {
+    for (const line of plannedCalls(flavor, missing, stocks, 1)) {
       entryOf(byStage, line.stage, (): Line[] => []).push(line);
     }
     this.stages = [...byStage].map(([stage, lines]) => {

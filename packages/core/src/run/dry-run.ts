@@ -3,17 +3,20 @@ import { inJob, warn } from "../base/job.js";
 import { increment } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
-import { type PromptVariant, promptVariants, rehearseAll } from "../flavor/variants.js";
+import { isStocked } from "../flavor/route.js";
+import { type PromptVariant, promptVariants } from "../flavor/variants.js";
 import { countPlan, type PlanValues, type Segment } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import type { Row } from "../record/record.js";
+import { type Stocks, withStocks } from "../stage/stock.js";
 import type { Manifest } from "../store/manifest.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { lastBatchMode } from "./batch-choice.js";
+import { bindToInput } from "./each-row.js";
 import { type Estimate, estimate } from "./estimate.js";
-import { flavorInForce } from "./frozen.js";
+import { flavorInForce, inForceIn } from "./frozen.js";
 import { planImport } from "./import.js";
-import { firstSegment, flavorForCorpus } from "./jobs.js";
+import { firstPlan, flavorForCorpus } from "./jobs.js";
 import type { Ledgers } from "./ledgers.js";
 import { buildManifest, RUNNING } from "./manifest.js";
 import type { JobOptions, ResumeOptions, RunOptions, TopupOptions } from "./options.js";
@@ -39,13 +42,15 @@ export interface Preview {
 
 async function preview(
   flavor: Flavor,
+  stocks: Stocks,
   segments: Segment[],
   options: JobOptions,
   { pilot, usedPrompts = [] }: { pilot?: Manifest; usedPrompts?: Iterable<string> },
 ): Promise<Preview> {
   const { batch, maxCost = flavor.config.max_cost } = options;
-  const pools = await poolSupplies(flavor, segments, usedPrompts);
-  for (const message of pools.flatMap((pool) => shortageOf(pool) ?? [])) warn(message);
+  await stocks.readLocal();
+  const pools = await poolSupplies(flavor, stocks, segments, usedPrompts);
+  for (const message of pools.flatMap((pool) => shortageOf(flavor, pool) ?? [])) warn(message);
   const { total, buckets, cells } = countPlan(segments);
   const axes: Preview["axes"] = {};
   for (const [axis, values] of Object.entries(cells)) {
@@ -53,16 +58,15 @@ async function preview(
     for (const [value, byBucket] of Object.entries(values)) increment(counts, value, sum(Object.values(byBucket)));
     axes[axis] = counts;
   }
-  const rehearsals = rehearseAll(flavor);
   return {
     flavor: flavor.config.name,
     count: total,
     buckets,
     axes,
-    estimate: await estimate(flavor, rehearsals, buckets, { pilot, batch, maxCost: maxCost ?? null }),
+    estimate: await estimate(flavor, stocks, buckets, { pilot, batch, maxCost: maxCost ?? null }),
     pools,
-    prompts: promptVariants(rehearsals),
-    row: rehearsals[0]?.row,
+    prompts: promptVariants(flavor),
+    row: flavor.rehearsals[0]?.row,
   };
 }
 
@@ -71,7 +75,9 @@ export function previewRun(source: string, options: RunOptions = {}): Promise<Pr
   return inJob(options, async () => {
     const flavor = await loadFlavor(source, options);
     const pilot = options.reuse === undefined ? undefined : (await status(options.reuse)).manifest;
-    return preview(flavor, [firstSegment(flavor, options)], options, { pilot });
+    return withStocks(flavor, async (stocks) =>
+      preview(flavor, stocks, await firstPlan(flavor, stocks, options), options, { pilot }),
+    );
   });
 }
 
@@ -91,18 +97,19 @@ export function previewResume(folder: string, options: ResumeOptions | TopupOpti
   return inJob(options, async () => {
     const { ledgers } = await viewRun(folder);
     const { state } = ledgers;
-    const flavor = await flavorInForce(folder, state.flavor, options);
+    const flavor = await flavorInForce(folder, inForceIn(state), options);
     const { segments } = revisePlan(flavor, state, options, "to" in options ? options : undefined);
     const slots: PlanValues[] = [];
-    for (const { index, values } of slotsOf(segments, state.run.seed)) if (!state.rowOffsets[index]) slots.push(values);
+    for (const { index, values } of slotsOf(segments, state.run.seed)) if (state.isOpen(index)) slots.push(values);
     const { pilot, ...terms } = goingOn(ledgers, options);
-    const drawn = flavor.stages.flatMap(({ kind, name }) =>
-      kind === "pool" ? [...(state.drawn.get(name) ?? [])] : [],
-    );
+    const drawn = flavor.stages.filter(isStocked).flatMap(({ name }) => [...(state.drawn.get(name) ?? [])]);
     // A candidate that was begun keeps its prompt.
     const held = new Set([...state.progress.values()].flatMap(({ items }) => [...items.values()].map(({ id }) => id)));
     const usedPrompts = [...drawn.filter((id) => !held.has(id)), ...state.importedPrompts];
-    return preview(flavor, [{ slots }], { ...options, ...terms }, { pilot, usedPrompts });
+    return withStocks(flavor, async (stocks) => {
+      await bindToInput(stocks, state.segments, segments);
+      return preview(flavor, stocks, [{ slots }], { ...options, ...terms }, { pilot, usedPrompts });
+    });
   });
 }
 
@@ -112,6 +119,6 @@ export function previewTopup(corpus: string, options: TopupOptions): Promise<Pre
     const flavor = await loadFlavor(flavorForCorpus(corpus, options), options);
     const usedPrompts: string[] = [];
     const segments = await planImport(corpus, flavor, options, (prompt) => usedPrompts.push(prompt));
-    return preview(flavor, segments.slice(1), options, { usedPrompts });
+    return withStocks(flavor, (stocks) => preview(flavor, stocks, segments.slice(1), options, { usedPrompts }));
   });
 }

@@ -1,7 +1,8 @@
 import { messageOf, type Problem, Stop } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
-import { ranked } from "../base/tally.js";
+import { increment, ranked } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
+import { requestName } from "../flavor/route.js";
 import { countPlan } from "../plan/plan.js";
 import type { Blame } from "../stage/context.js";
 import type { Manifest, Shortfall } from "../store/manifest.js";
@@ -9,19 +10,27 @@ import type { RunState } from "../store/run-state.js";
 import type { Patience } from "./patience.js";
 
 export function shortfalls(state: RunState, patience?: Patience): Shortfall[] {
+  const passedOver: Record<string, number> = {};
+  // A run in which no input row passed has not done its job.
+  if (state.rowOffsets.length > 0) for (const bucket of state.passedOver.values()) increment(passedOver, bucket);
   return Object.entries(countPlan(state.segments).buckets).flatMap(([bucket, planned]) => {
     const { accepted, rejected_by_rule } = state.countsOf(bucket);
     const rule = patience?.blame(bucket)?.finding.rule ?? ranked(rejected_by_rule)[0]?.[0];
-    return accepted < planned ? [{ bucket, missing: planned - accepted, rule }] : [];
+    const missing = planned - accepted - (passedOver[bucket] ?? 0);
+    return missing > 0 ? [{ bucket, missing, rule }] : [];
   });
 }
 
-function remedy(flavor: Flavor, folder: string, blame: Blame | undefined): string {
+export function remedy(flavor: Flavor, folder: string, blame: Blame | undefined): string {
   const resume = `agar resume ${shellWord(folder)}`;
-  const stage = flavor.config.stages.find(({ name }) => name === blame?.stage);
-  if (stage && "pool" in stage && blame?.dry) return `Give it more prompts: ${resume} --pool MORE_PROMPTS`;
-  if (stage && "max_tokens" in stage && blame?.finding.rule === "truncated") {
-    return `Allow longer replies: ${resume} --set stages.${stage.name}.max_tokens=${stage.max_tokens * 2}`;
+  const stage = flavor.stages.find(({ name }) => name === blame?.stage);
+  const stock = stage?.source?.stock;
+  if (stock && blame?.dry) return `Give it more ${stock.noun}: ${resume} ${stock.flag}`;
+  if (stage && blame?.finding.rule === "truncated") {
+    const flags = stage.requests.map(
+      (plan) => `--set stages.${requestName(stage, plan)}.max_tokens=${plan.maxTokens * 2}`,
+    );
+    return `Allow longer replies: ${resume} ${flags.join(" ")}`;
   }
   return `Read the rejects, then change the prompt or rule (${resume} --flavor EDITED) or the model (${resume} --model PROVIDER/MODEL).`;
 }

@@ -2,18 +2,15 @@ import { sum } from "../base/apportion.js";
 import { seededRandom } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { BATCH_WINDOW } from "../call/calls.js";
-import { isRemote } from "../flavor/files.js";
 import type { Flavor } from "../flavor/flavor.js";
-import type { Stage } from "../flavor/stages.js";
-import type { Rehearsal } from "../flavor/variants.js";
 import type { ModelConfig } from "../model/model-config.js";
 import { openModel } from "../model/open-model.js";
 import { type Pricing, pricingFor } from "../model/pricing.js";
 import { serviceOf } from "../model/services.js";
-import { readPool } from "../stage/pool.js";
+import type { Stocks } from "../stage/stock.js";
 import type { Manifest, StageUsage } from "../store/manifest.js";
 import type { JobOptions } from "./options.js";
-import { type Line, plannedCalls, scaled } from "./planned-calls.js";
+import { type Line, plannedCalls, scaled, withHints } from "./planned-calls.js";
 
 /** Without a pilot: the shares of candidates that become rows and of replies that are asked for again. */
 const ASSUMED = { yield: 0.9, retried: 0.1 };
@@ -21,8 +18,6 @@ const ASSUMED = { yield: 0.9, retried: 0.1 };
 const PRIOR_WEIGHT = 10;
 /** Services promise no cache hits in a batch. */
 const BATCH_CACHE_HITS = 0.5;
-/** A pool measures in waves, since it learns only from the answers how many prompts it needs. */
-const MEASURING_ROUNDS = 3;
 
 export interface StageEstimate {
   stage: string;
@@ -93,33 +88,20 @@ function calibrated(lines: Line[], expected: Line[], pilot: Manifest): Line[] {
     const inputTokens = perCall("inputTokens", usage.input_tokens);
     const outputTokens = perCall("outputTokens", usage.output_tokens);
     // A pilot leaves most of a fan-out's items unused, so its count of those calls says nothing.
-    const shared = callsOf(peers.filter(({ kind }) => kind === "fan-out"));
+    const shared = callsOf(peers.filter(({ purpose }) => purpose === "fan-out"));
     const factor = Math.max(1, repliesOf(usage) - shared) / Math.max(1, callsOf(peers) - shared);
-    return scaled({ ...line, inputTokens, outputTokens }, line.kind === "fan-out" ? 1 : factor);
+    return scaled({ ...line, inputTokens, outputTokens }, line.purpose === "fan-out" ? 1 : factor);
   });
 }
 
-/** A remote pool is taken to be large enough, so as not to download it. */
-async function poolSizes({ stages }: Flavor): Promise<Map<Stage, number>> {
-  const sizes = new Map<Stage, number>();
-  const isRead = ({ gives }: Stage): boolean =>
-    stages.some((one) => one.kind === "fan-out" && gives.some((name) => one.fanOut.request.reads.includes(name)));
-  for (const stage of stages) {
-    if (stage.kind !== "pool" || !(stage.invent || isRead(stage))) continue;
-    sizes.set(stage, stage.files.some(isRemote) ? Infinity : (await readPool(stage, 0)).length);
-  }
-  return sizes;
-}
-
-/** A pool invents only what its files lack. */
-function withoutPooled(lines: Line[], sizes: ReadonlyMap<Stage, number>): Line[] {
-  const remaining = lines.map((line) => {
-    const { source, kind, calls } = line;
-    if (kind !== "invent" || source?.kind !== "pool") return line;
-    const held = sizes.get(source) ?? 0;
-    return scaled(line, Math.max(0, 1 - held / (calls * (source.invent?.size ?? 1))));
+/** A pool invents only what its files lack. A remote one is taken to be large enough, so as not to download it. */
+function withoutPooled(lines: Line[], { open }: Stocks): Line[] {
+  return lines.flatMap((line) => {
+    const { source, purpose, calls } = line;
+    if (purpose !== "invent" || !source) return line;
+    const lacking = 1 - (open.get(source)?.distinct ?? Infinity) / (calls * (source.source?.fanOut?.size ?? 1));
+    return lacking > 0 ? withHints(scaled(line, lacking), 1) : [];
   });
-  return remaining.filter(({ calls }) => calls > 0);
 }
 
 function priced(lines: Line[], services: Service[], usage: StageUsage | undefined): StageEstimate {
@@ -159,9 +141,7 @@ function roundsFor(
   const retried = shareOf(retries, sum(Object.values(pilot?.usage ?? {}).map(repliesOf)), ASSUMED.retried);
   const lengths = Object.entries(buckets).flatMap(([bucket, slots]) => {
     const own = batched.filter((line) => line.buckets.has(bucket));
-    const steps = new Map(
-      own.map(({ stage, kind }) => [`${stage} ${kind}`, kind === "measure" ? MEASURING_ROUNDS : 1]),
-    );
+    const steps = new Map(own.map(({ step, rounds }) => [step, rounds]));
     const chain = sum([...steps.values()]);
     return Array.from({ length: Math.ceil(slots * Math.min(1, BATCH_WINDOW / rows)) }, () => {
       let rounds = 0;
@@ -177,22 +157,24 @@ function roundsFor(
 
 export async function estimate(
   flavor: Flavor,
-  rehearsals: readonly Rehearsal[],
+  stocks: Stocks,
   buckets: Record<string, number>,
   options: { pilot?: Manifest; batch: JobOptions["batch"]; maxCost: number | null },
 ): Promise<Estimate> {
   const pilot = options.pilot?.counts.accepted ? options.pilot : undefined;
   const { accepted = 0, rejected = 0 } = pilot?.counts ?? {};
   const kept = shareOf(accepted, accepted + rejected, ASSUMED.yield);
-  const sizes = await poolSizes(flavor);
+  await stocks.readLocal();
+  // With `count: all`, nothing takes the place of a rejected row.
+  const yields = flavor.config.count === "all" ? 1 : kept;
   const plan = (rows: [string, number][]): Line[] =>
-    plannedCalls(flavor, rehearsals, Object.fromEntries(rows.map(([bucket, count]) => [bucket, count / kept])), sizes);
+    plannedCalls(flavor, Object.fromEntries(rows.map(([bucket, count]) => [bucket, count / yields])), stocks);
   let lines = plan(Object.entries(buckets));
   if (pilot) {
     const expected = plan(Object.entries(pilot.buckets).map(([bucket, { accepted }]) => [bucket, accepted]));
-    lines = calibrated(lines, withoutPooled(expected, sizes), pilot);
+    lines = calibrated(lines, withoutPooled(expected, stocks), pilot);
   }
-  lines = withoutPooled(lines, sizes);
+  lines = withoutPooled(lines, stocks);
 
   const models = Object.values(flavor.config.models).flat();
   // As in a run, `--batch` means request files where no model has a batch service.
@@ -215,6 +197,6 @@ export async function estimate(
     stages,
     usd: sum(stages.map(({ usd }) => usd ?? 0)),
     max_usd: Number.isFinite(options.maxCost) ? options.maxCost : null,
-    rounds: batch ? roundsFor(batched, buckets, pilot, kept) : undefined,
+    rounds: batch ? roundsFor(batched, buckets, pilot, yields) : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { countPlan, type Slot, valuesIn } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import { tryCandidate } from "../stage/candidate.js";
 import type { StageContext } from "../stage/context.js";
-import { DrySource } from "../stage/fan-out.js";
+import { DrySource } from "../stage/fan-out-queue.js";
 import type { Sources } from "../stage/sources.js";
 import type { Admission } from "./admission.js";
 import type { Patience } from "./patience.js";
@@ -41,8 +41,10 @@ export async function fillSlots(
       try {
         // A replacement keeps its slot's axes, so a harsh rule cannot tilt the mix.
         const blame = await tryCandidate(context, sources, slot);
-        end(blame);
-        if (!blame) return void filled++;
+        // An input row's one rejection is its result, and no sign that the rest will fail.
+        const isFinal = state.passedOver.has(slot.index);
+        end(blame && isFinal ? { ...blame, free: true } : blame);
+        if (!blame || isFinal) return void filled++;
       } catch (error) {
         if (!(error instanceof DrySource)) throw error;
         end({ stage: error.stage, finding: error.finding, dry: true });
@@ -58,7 +60,7 @@ export async function fillSlots(
   async function work(slots: Iterator<Slot>): Promise<void> {
     try {
       for (let next = slots.next(); !next.done && !calls.stopped; next = slots.next()) {
-        if (state.rowOffsets[next.value.index]) continue;
+        if (!state.isOpen(next.value.index)) continue;
         const slot = completed(flavor, next.value);
         await admission.enter();
         await fill(slot).catch(halt);

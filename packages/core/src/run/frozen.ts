@@ -10,10 +10,15 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import type { FlavorEvent } from "../store/events.js";
 import type { Manifest } from "../store/manifest.js";
 import { flavorFolder } from "../store/run-folder.js";
+import type { RunState } from "../store/run-state.js";
 import type { ResumeOptions } from "./options.js";
 import { status } from "./status.js";
 
-type InForce = Pick<FlavorEvent, "folder" | "inputs"> & Pick<Manifest, "config">;
+type InForce = Pick<FlavorEvent, "folder" | "inputs"> & Pick<Manifest, "config" | "once">;
+
+export function inForceIn(state: RunState): InForce {
+  return { ...state.flavor, once: state.shared() };
+}
 
 /** Copies a flavor into the run as its next version. */
 export async function freezeVersion(flavor: Flavor, run: string, version: number): Promise<FlavorEvent> {
@@ -50,18 +55,24 @@ export async function flavorInForce(
   generates = false,
 ): Promise<Flavor> {
   const folder = join(run, inForce.folder);
-  if (options.flavor) {
-    const inherited = { folder, config: inForce.config as FlavorConfig };
-    return loadFlavor(options.flavor, options, { run, named: true, generates, inherited });
+  if (!options.flavor) await assertUnchanged(run, inForce);
+  const inherited = options.flavor ? { folder, config: inForce.config as FlavorConfig } : undefined;
+  const flavor = await loadFlavor(options.flavor || folder, options, {
+    run,
+    named: Boolean(inherited),
+    generates,
+    inherited,
+  });
+  for (const { name, once } of flavor.stages) {
+    if (once && Object.hasOwn(inForce.once ?? {}, name)) flavor.shared[name] = inForce.once?.[name];
   }
-  await assertUnchanged(run, inForce);
-  return loadFlavor(folder, options, { run, named: false, generates });
+  return flavor;
 }
 
 /** For jobs that only read a run. */
 export async function loadRunFlavor(run: string, options: Overrides & { flavor?: string } = {}): Promise<Flavor> {
-  const { flavor, inputs, config } = (await status(run)).manifest;
-  return flavorInForce(run, { folder: flavor.folder, inputs, config }, options);
+  const { flavor, inputs, config, once } = (await status(run)).manifest;
+  return flavorInForce(run, { folder: flavor.folder, inputs, config, once }, options);
 }
 
 export function changesFlavor(options: ResumeOptions): boolean {

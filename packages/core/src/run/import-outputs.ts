@@ -4,9 +4,11 @@ import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
 import { warn, withoutWarnings } from "../base/job.js";
 import { parseJson, stringifyJson } from "../base/json.js";
-import { type Flavor, scopeOf } from "../flavor/flavor.js";
+import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
+import { scopeOf } from "../flavor/parts.js";
 import { readBack, variablesOf } from "../flavor/read-back.js";
+import { pendingIn } from "../flavor/route.js";
 import { PENDING } from "../flavor/tree.js";
 import type { PlanValues } from "../plan/plan.js";
 import { TemplateError } from "../prompt/template.js";
@@ -41,7 +43,7 @@ function keyOf(record: CorpusRecord): string {
 function derived(flavor: Flavor, layout: Layout, id: string, values: PlanValues, shown: Row): string | undefined {
   const { config, mix, stages } = flavor;
   const scope = { ...scopeOf(flavor, values), ...shown };
-  const names = [...stages.flatMap(({ gives }) => gives), ...mix.declared.keys(), "run_id"];
+  const names = [...pendingIn(stages, scope), ...mix.declared.keys()];
   const own = config.outputs[layout.output as string]?.record ?? {};
   try {
     const row = layout.render(id, values, scope, new Set(names.filter((name) => !(name in scope))));

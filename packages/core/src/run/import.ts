@@ -64,6 +64,13 @@ export async function planImport(
   target: Target & ReadOptions,
   onPrompt?: (id: string) => void,
 ): Promise<Segment[]> {
+  if (flavor.config.count === "all") {
+    throw new AgarError("bad-option", {
+      at: flavor.locate(["count"]),
+      problem: "`count: all` writes one row for each input row, and nothing says which of them this corpus came from.",
+      fix: "Top up the run that wrote it, or add --set count=N to draw input rows at random.",
+    });
+  }
   const slots: PlanValues[] = [];
   for await (const batch of importedRows(corpus, flavor, target)) {
     for (const { labels, prompt } of batch) {

@@ -4,9 +4,10 @@ import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
 import { assertCapCanHold, capInForce, recordCap } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
-import { pilotSlots, rehearseAll } from "../flavor/variants.js";
+import { pilotSlots } from "../flavor/variants.js";
 import { growPlan, type Target } from "../plan/grow.js";
 import { countPlan, type Segment } from "../plan/plan.js";
+import { Stocks } from "../stage/stock.js";
 import type { EngineEvent } from "../store/events.js";
 import type { Journal } from "../store/journal.js";
 import { lockFolder } from "../store/lock.js";
@@ -14,7 +15,8 @@ import { FORMAT_VERSION } from "../store/manifest.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { batchMode } from "./batch-choice.js";
 import { idsToDrop } from "./drop.js";
-import { changesFlavor, flavorInForce, freezeVersion } from "./frozen.js";
+import { bindToInput } from "./each-row.js";
+import { changesFlavor, flavorInForce, freezeVersion, inForceIn } from "./frozen.js";
 import { importedRows, planImport } from "./import.js";
 import { assertRunFolder, type RunJournalEvent } from "./ledgers.js";
 import { assertFolderFree, createRun, defaultFolder, newRunId } from "./new-run.js";
@@ -26,6 +28,8 @@ import { revisePlan } from "./revise.js";
 import { RunStore } from "./run-store.js";
 import { type Command, runSession } from "./session.js";
 
+const REOPEN: EngineEvent = { type: "reopen" };
+
 /** Runs `work`, and then the clean-ups that it registered, last first. */
 async function withCleanUp<T>(work: (later: (cleanUp: () => unknown) => void) => Promise<T>): Promise<T> {
   const cleanUps: (() => unknown)[] = [];
@@ -36,11 +40,15 @@ async function withCleanUp<T>(work: (later: (cleanUp: () => unknown) => void) =>
   }
 }
 
-export function firstSegment(flavor: Flavor, { pilot }: RunOptions): Segment {
-  const { mix, config } = flavor;
-  return pilot
-    ? { slots: pilotSlots(rehearseAll(flavor)) }
-    : (growPlan(mix, [], config.seed, { to: config.count }) as Segment);
+export async function firstPlan(flavor: Flavor, stocks: Stocks, { pilot }: RunOptions): Promise<Segment[]> {
+  const { count, seed } = flavor.config;
+  const rows = (await stocks.input())?.size;
+  const first = pilot
+    ? { slots: pilotSlots(flavor).slice(0, rows) }
+    : growPlan(flavor.mix, [], seed, { to: rows ?? Number(count) });
+  const planned = first ? [first] : [];
+  await bindToInput(stocks, [], planned);
+  return planned;
 }
 
 export function flavorForCorpus(corpus: string, options: TopupOptions): string {
@@ -55,14 +63,17 @@ export function flavorForCorpus(corpus: string, options: TopupOptions): string {
 /** With `addRows`, the run is a top-up: it journals the rows that fill the first segment. */
 function start(
   flavor: Flavor,
-  planned: Segment[],
+  plan: (stocks: Stocks) => Promise<Segment[]>,
   options: RunOptions,
   addRows?: (journal: Journal<RunJournalEvent>, folder: string) => Promise<void>,
 ): Promise<RunResult> {
   return withCleanUp(async (later) => {
     if (options.out !== undefined) assertFolderFree(options.out);
     if (options.reuse !== undefined) await remarkOnReuse(options.reuse, flavor.config.bans);
-    const prepared = await prepare(flavor, planned);
+    const stocks = new Stocks(flavor);
+    later(() => stocks.close());
+    const planned = await plan(stocks);
+    const prepared = await prepare(flavor, stocks, planned);
     later(prepared.close);
     const batch = batchMode(prepared.cast, options.batch, undefined);
     const cap = capInForce({
@@ -98,17 +109,20 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
     const { state, journal, ledgers } = store;
     // Loading rules and pools takes seconds, and a kill meanwhile must not leave the old cap in force.
     await recordCap({ journal, ledger: ledgers.calls, maxCostUsd: options.maxCost });
-    const flavor = await flavorInForce(folder, state.flavor, options, command !== "fix");
+    const flavor = await flavorInForce(folder, inForceIn(state), options, command !== "fix");
     const plan = revisePlan(flavor, state, options, target);
     const ids = options.drop === undefined ? [] : await idsToDrop(state, store.acceptedRows(), options.drop);
-    const prepared = await prepare(flavor, plan.segments);
+    const stocks = new Stocks(flavor);
+    later(() => stocks.close());
+    await bindToInput(stocks, state.segments, plan.segments);
+    const prepared = await prepare(flavor, stocks, plan.segments);
     later(prepared.close);
 
     const events: EngineEvent[] = [];
     if (changesFlavor(options)) {
       const next = await freezeVersion(flavor, folder, state.flavor.version + 1);
       if (next.sha256 === state.flavor.sha256) await rm(join(folder, next.folder), { recursive: true });
-      else events.push(next);
+      else events.push(next, ...(command !== "fix" && state.passedOver.size > 0 ? [REOPEN] : []));
     }
     // A fix lints every row again under the same flavor too. So do rules given as objects, which may have changed.
     if (command === "fix" || flavor.own.rules.length > 0) events.push({ type: "drop", ids });
@@ -120,7 +134,7 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
 export function run(source: string, options: RunOptions = {}): Promise<RunResult> {
   return inJob(options, async () => {
     const flavor = await loadForNewRun(source, options);
-    return start(flavor, [firstSegment(flavor, options)], options);
+    return start(flavor, (stocks) => firstPlan(flavor, stocks, options), options);
   });
 }
 
@@ -141,13 +155,18 @@ export function topup(corpus: string, options: TopupOptions): Promise<RunResult>
     }
     const flavor = await loadForNewRun(flavorForCorpus(corpus, options), options);
     const segments = await planImport(corpus, flavor, options);
-    return start(flavor, segments, options, async (journal, folder) => {
-      adoptVerdicts(corpus, folder);
-      for await (const batch of importedRows(corpus, flavor)) {
-        for (const accept of batch) void journal.append(accept);
-        await journal.flush();
-      }
-    });
+    return start(
+      flavor,
+      async () => segments,
+      options,
+      async (journal, folder) => {
+        adoptVerdicts(corpus, folder);
+        for await (const batch of importedRows(corpus, flavor)) {
+          for (const accept of batch) void journal.append(accept);
+          await journal.flush();
+        }
+      },
+    );
   });
 }
 

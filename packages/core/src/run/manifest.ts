@@ -70,6 +70,7 @@ export function buildManifest(
     buckets,
     axes: axisTallies(state),
     stages: [...state.stages.values()],
+    once: state.once.size > 0 ? state.shared() : undefined,
     spend: calls.spend(),
     usage: calls.usage(),
     refusals: calls.refusals(),

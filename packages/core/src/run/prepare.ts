@@ -5,21 +5,20 @@ import { type Cast, openCast, rolesOf } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { Judges } from "../flavor/judges.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
-import type { Stage } from "../flavor/stages.js";
 import type { Rule } from "../lint/rule.js";
 import type { OpenedModel } from "../model/model.js";
 import { countPlan, type Segment } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import { inScope } from "../record/selector.js";
 import { type Linters, prepareLinters } from "../stage/gate.js";
-import { type PoolPrompt, readPool } from "../stage/pool.js";
+import type { Stocks } from "../stage/stock.js";
 
 /** Everything that can fail without a model call, done before the run folder is changed. */
 export interface Prepared {
   flavor: Flavor;
   cast: Cast;
   linters: Linters;
-  pools: Map<Stage, PoolPrompt[]>;
+  stocks: Stocks;
   /** The cast's, and the embedders at services. */
   models: OpenedModel[];
   /** Judges and embedders are made before the calls that they use are open. This also tries each embedder. */
@@ -34,7 +33,7 @@ function countInScope(planned: readonly Segment[], seed: number, rule: Rule): nu
   return rows || countPlan(planned).total;
 }
 
-export async function prepare(flavor: Flavor, planned: readonly Segment[]): Promise<Prepared> {
+export async function prepare(flavor: Flavor, stocks: Stocks, planned: readonly Segment[]): Promise<Prepared> {
   assertOwnRulesGiven(flavor);
   const cast = await openCast(flavor, rolesOf(flavor));
   const connected = deferred<Calls>();
@@ -51,15 +50,12 @@ export async function prepare(flavor: Flavor, planned: readonly Segment[]): Prom
   const close = async (): Promise<void> =>
     void (await Promise.all([cast, ...embedders.keys()].map((one) => one.close())));
   try {
-    const pools = new Map<Stage, PoolPrompt[]>();
-    for (const stage of flavor.stages) {
-      if (stage.kind === "pool") pools.set(stage, await readPool(stage, flavor.config.seed));
-    }
+    await stocks.readAll();
     const rules = await compileFlavorRules(flavor, { ask, spender, noVerdict: "reject" });
     const linters = await prepareLinters(flavor, rules, async (rule) =>
       countInScope(planned, flavor.config.seed, rule),
     );
-    return { flavor, cast, linters, pools, models: [...cast.models.keys(), ...embedders.keys()], connect, close };
+    return { flavor, cast, linters, stocks, models: [...cast.models.keys(), ...embedders.keys()], connect, close };
   } catch (error) {
     await close();
     throw error;

@@ -7,6 +7,7 @@ import { growPlan, type Target } from "../plan/grow.js";
 import { countPlan, type Mix, type Segment } from "../plan/plan.js";
 import { type Excess, replan } from "../plan/replan.js";
 import { slotsOf } from "../plan/slots.js";
+import { assertOnceKept } from "../stage/once.js";
 import { candidateId } from "../store/candidate-id.js";
 import type { EngineEvent } from "../store/events.js";
 import type { RunState } from "../store/run-state.js";
@@ -64,7 +65,13 @@ function sharesUnmet(excess: Excess[], total: number): AgarError {
 function assertFits({ config, mix }: Flavor, state: RunState, segments: Segment[]): void {
   const before = state.flavor.config as FlavorConfig;
   const { total, buckets } = countPlan(segments);
-  if (config.count !== before.count && config.count !== total) {
+  if (config.count !== before.count && (config.count === "all" || before.count === "all")) {
+    refuse(
+      "A run cannot change between `count: all` and a number.",
+      `Put the count back to ${before.count}, or ${NEW_RUN}.`,
+    );
+  }
+  if (config.count !== "all" && config.count !== before.count && config.count !== total) {
     refuse(
       `The flavor's count is now ${config.count}, and the run's plan has ${total} rows.`,
       config.count > total
@@ -111,6 +118,7 @@ function* abandoned(state: RunState, changed: ReadonlySet<number>): Generator<En
 export function revisePlan(flavor: Flavor, state: RunState, options: ResumeOptions, target?: Target): Revision {
   const { mix, config } = flavor;
   const { seed } = state.run;
+  assertOnceKept(flavor, state);
   const isSlice = target?.bucket !== undefined || Object.keys(target?.where ?? {}).length > 0;
   const growth = target && !isSlice ? growPlan(mix, state.segments, seed, target) : undefined;
   const standing = {

@@ -6,6 +6,7 @@ import { type Calls, openCalls } from "../call/calls.js";
 import { linterOf } from "../lint/linter.js";
 import type { StageContext } from "../stage/context.js";
 import { Gate } from "../stage/gate.js";
+import { makeShared } from "../stage/once.js";
 import { Sources } from "../stage/sources.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
 import type { DrawEvent, EngineEvent } from "../store/events.js";
@@ -14,7 +15,7 @@ import type { HistoryEntry, Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { Admission } from "./admission.js";
 import { batchMode, batchOptions, lastBatchMode } from "./batch-choice.js";
-import { stopOf } from "./ending.js";
+import { remedy, stopOf } from "./ending.js";
 import { fillSlots } from "./fill.js";
 import { completeAddedRows } from "./import-outputs.js";
 import { readLedgers } from "./ledgers.js";
@@ -36,7 +37,8 @@ export interface Command extends Pick<HistoryEntry, "command" | "added"> {
 
 async function reusedDraws(journal: string | undefined): Promise<DrawEvent[]> {
   const draws: DrawEvent[] = [];
-  if (journal) await replayJournal<EngineEvent>(journal, (event) => event.type === "draw" && draws.push(event));
+  if (journal)
+    await replayJournal<EngineEvent>(journal, (event) => event.type === "draw" && event.source && draws.push(event));
   return draws;
 }
 
@@ -44,7 +46,7 @@ function stageContext(
   store: RunStore,
   prepared: Prepared,
   calls: Calls,
-  admission: Admission,
+  affordableShare: () => number,
   { onProgress }: JobOptions,
 ): StageContext {
   const { flavor, cast, linters } = prepared;
@@ -55,7 +57,7 @@ function stageContext(
     state: store.state,
     gate: new Gate(flavor, linters, calls, store.state.importedPrompts),
     hasAsked: (owner) => store.ledgers.calls.hasOutcomes(owner),
-    affordableShare: () => admission.affordableShare(),
+    affordableShare,
     record(event) {
       const written = store.journal.append(event);
       if (!onProgress || (event.type !== "accept" && event.type !== "reject")) return written;
@@ -98,7 +100,7 @@ export async function runSession(
   options: JobOptions,
 ): Promise<RunResult> {
   const { folder, state, journal, ledgers } = store;
-  const { flavor, cast, linters, pools } = prepared;
+  const { flavor, cast, linters, stocks } = prepared;
   const batch = batchMode(cast, options.batch, lastBatchMode(state));
   const reuse = findReusedJournal(folder, state.run);
   const draws = await reusedDraws(reuse);
@@ -150,9 +152,11 @@ export async function runSession(
     };
     tick();
     ticker = setInterval(tick, TICK_MS);
-    const admission = new Admission(prepared, calls, ledgers.calls, state);
-    const context = stageContext(store, prepared, calls, admission, options);
-    await fillSlots(context, new Sources(context, pools, draws), patience, admission);
+    let admission: Admission | undefined;
+    const context = stageContext(store, prepared, calls, () => admission?.affordableShare() ?? 1, options);
+    await makeShared(context, (failure) => remedy(flavor, folder, failure));
+    admission = new Admission(prepared, calls, ledgers.calls, state);
+    await fillSlots(context, new Sources(context, stocks.open, draws), patience, admission);
     tick();
   } catch (error) {
     cause ??= error;
@@ -162,6 +166,10 @@ export async function runSession(
   clearInterval(ticker);
   const manifest = await conclude(store, (why) => stopOf(flavor, folder, state, patience, why), cause);
   if (manifest.status === "complete") releaseReusedRun(folder);
+  if (state.passedOver.size > 0)
+    warn(
+      `Input rows that were rejected, and are not in the dataset: ${state.passedOver.size}. ${RUN_FILES.rejected} says why.`,
+    );
   if (cause && !(cause instanceof Stop)) throw cause;
   return { folder, dataset: join(folder, RUN_FILES.dataset), status: manifest.status, manifest };
 }

@@ -2,7 +2,6 @@ import type { Calls } from "../call/calls.js";
 import type { Cast } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Finding } from "../record/finding.js";
-import type { Row } from "../record/record.js";
 import type { EngineEvent, RetryEvent, ValueEvent } from "../store/events.js";
 import { noteKey, type RunState } from "../store/run-state.js";
 import type { Gate } from "./gate.js";
@@ -22,23 +21,6 @@ export interface StageContext {
   record(event: EngineEvent): Promise<void>;
 }
 
-export interface Rejection {
-  findings: [Finding, ...Finding[]];
-  /** Asking this stage again could put it right. */
-  retryable: boolean;
-  /** The reply at fault, where it never became part of the row. */
-  reply?: string;
-  row?: Row;
-}
-
-export function rejectionOf(
-  findings: Finding[],
-  retryable: boolean,
-  evidence?: Pick<Rejection, "reply" | "row">,
-): Rejection {
-  return { findings: findings as Rejection["findings"], retryable, ...evidence };
-}
-
 /** Why a candidate did not fill its slot. */
 export interface Blame {
   stage: string;
@@ -48,12 +30,6 @@ export interface Blame {
   /** Its source has nothing more. */
   dry?: boolean;
 }
-
-/** Rejection is data: a stage gives its variables or says why not. */
-export type Outcome = { given: Row } | { rejection: Rejection; given?: Row };
-
-/** Lints what a stage has given. */
-export type Review = (given: Row) => Promise<Rejection | undefined>;
 
 /** A resumed candidate goes through its finished stages again, and must not be counted again. */
 export function recordOnce({ state, record }: StageContext, event: RetryEvent | ValueEvent): void {

@@ -2,9 +2,10 @@ import { AgarError } from "../base/errors.js";
 import type { Calls } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
+import type { Stage } from "../flavor/route.js";
 import type { FlavorRules } from "../flavor/rules.js";
 import { type SavingJudge, verdictsToSave, withVerdicts } from "../flavor/saved-verdicts.js";
-import type { Stage } from "../flavor/stages.js";
+import { type Rejection, rejectionOf } from "../kinds/step.js";
 import { canGrade, costOf, createLinter, isPerField, type Linter, type Prints } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { ModelRequest } from "../model/model.js";
@@ -12,10 +13,9 @@ import type { PlanValues } from "../plan/plan.js";
 import type { Scope } from "../prompt/template.js";
 import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
-import type { CorpusRecord, Field, Labels, Row } from "../record/record.js";
+import { type CorpusRecord, FIELD_KINDS, type Field, type Labels, type Row } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { promptOf } from "../record/shapes.js";
-import { type Rejection, rejectionOf } from "./context.js";
 import { hollow, type PartialRecord, readPartial, withoutPending } from "./partial-row.js";
 import { stageRecord } from "./stage-outputs.js";
 
@@ -33,6 +33,9 @@ export interface Claim {
   linter: Linter;
   prints: Prints;
 }
+
+/** How much of its output a stage has written. A part meets only the rules that read one field at a time. */
+export type Extent = "whole" | "part";
 
 /** A candidate, just after one of its stages. */
 export interface Draft {
@@ -53,9 +56,7 @@ export async function prepareLinters(
   countRows: (rule: Rule) => Promise<number>,
 ): Promise<Linters> {
   const graders = new Map<string, Linter>();
-  const used = flavor.stages.map((stage) =>
-    stage.kind === "pool" ? stage.measure?.count : stage.kind === "generate" ? stage.select?.by : undefined,
-  );
+  const used = flavor.stages.flatMap((stage) => stage.graders);
   for (const rule of [...rules.row, ...rules.graders].filter(({ id }) => used.includes(id))) {
     if (!canGrade(rule)) {
       const problem = `A stage counts the findings of "${rule.id}", which has no pass mark.`;
@@ -90,10 +91,17 @@ export class Gate {
   }
 
   /** A stage's own rules, on every text of its output. With `claims`, the output is put there, and not yet remembered. */
-  async checkOutput(stage: Stage, given: Row, labels: Labels, claims?: Claim[]): Promise<Finding[]> {
+  async checkOutput(
+    stage: Stage,
+    given: Row,
+    labels: Labels,
+    claims?: Claim[],
+    extent: Extent = "whole",
+  ): Promise<Finding[]> {
     const linter = this.linters.stages[stage.index] as Linter;
     if (linter.rules.length === 0) return [];
     const record = stageRecord(stage, given, labels);
+    if (extent === "part") return this.lint(linter, record, isPerField);
     const findings = await this.lint(linter, record, () => true);
     const prints = findings.length > 0 ? [] : await this.fingerprint(linter, record);
     findings.push(...linter.compare(prints));
@@ -104,7 +112,7 @@ export class Gate {
   }
 
   /** Lints the fields that a stage has just made final. */
-  async checkDraft(draft: Draft, given: readonly string[]): Promise<Rejection | undefined> {
+  async checkDraft(draft: Draft, given: readonly string[], extent: Extent): Promise<Rejection | undefined> {
     const results: [Layout, Field[]][] = [];
     for (const layout of this.flavor.layouts) {
       const touched = layout.templates.some((template) => template.reads.some((name) => given.includes(name)));
@@ -112,6 +120,7 @@ export class Gate {
       const row = layout.render(draft.id, draft.values, draft.scope, draft.pending);
       const partial = readPartial(row, layout.output);
       if ("rule" in partial) return rejection([partial], true, row);
+      if (extent === "part") partial.waiting = FIELD_KINDS;
       const fresh = freshFields(draft, layout, partial.record);
       const findings =
         this.repeatedPrompt(partial.record) ?? (await this.lintPartial(partial, fresh, layout, () => true));

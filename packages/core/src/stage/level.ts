@@ -1,6 +1,6 @@
 import { shortHash } from "../base/hash.js";
 import { selectedBy } from "../flavor/mix.js";
-import { lineageOf, type SourceStage, type Stage } from "../flavor/stages.js";
+import { lineageOf, type SourceStage, type Stage, shapedBy } from "../flavor/route.js";
 import type { PlanValues } from "../plan/plan.js";
 
 /** A source, as the slots that agree on all that it reads see it. */
@@ -19,12 +19,12 @@ export function levelsOf(
   stages: readonly Stage[],
   last: SourceStage,
   values: PlanValues,
-  fingerprint: (stage: Stage) => string,
+  fingerprint: (stage: SourceStage) => string,
 ): Level[] {
   const keys: string[] = [];
   let source = "";
-  return (lineageOf(stages, last, values) as SourceStage[]).map((stage) => {
-    keys.push(...(stage.kind === "fan-out" ? stage.fanOut.request.reads : stage.measure ? ["bucket"] : []));
+  return lineageOf(stages, last, values).map((stage) => {
+    keys.push(...shapedBy(stage), ...(stage.source.measure ? ["bucket"] : []));
     source += fingerprint(stage);
     const queue = JSON.stringify(Object.entries(values).filter(([name]) => keys.includes(name)));
     keys.push(...selectedBy(stage));

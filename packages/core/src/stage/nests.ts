@@ -1,12 +1,12 @@
 import { entryOf } from "../base/tally.js";
-import { isSource, type PoolStage, routeOf, type SourceStage } from "../flavor/stages.js";
+import { isSource, isStocked, itemsPerCall, routeOf, type SourceStage, type StockStage } from "../flavor/route.js";
 import type { PlanValues, Slot } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import { candidateId } from "../store/candidate-id.js";
 import type { DrawEvent, Item } from "../store/events.js";
 import { ancestorsOf } from "../store/run-state.js";
 import type { StageContext } from "./context.js";
-import { DrySource, type FanOutQueue, type QueueOptions } from "./fan-out.js";
+import { DrySource, drawMany, type FanOutQueue, type QueueOptions } from "./fan-out-queue.js";
 import type { Level } from "./level.js";
 import { ParentCalls } from "./parent-calls.js";
 import { type Claim, Load, type Parent, type SiblingOptions, Siblings } from "./siblings.js";
@@ -21,7 +21,7 @@ export interface Suppliers {
   levelsOf(stage: SourceStage, values: PlanValues): Level[];
   openQueue(level: Level, values: PlanValues, parent: QueueOptions["parent"], isLast: boolean): FanOutQueue;
   drawFromPool(level: Level, values: PlanValues): Promise<Item>;
-  promptIds(stage: PoolStage): ReadonlySet<string>;
+  promptIds(stage: StockStage): ReadonlySet<string>;
 }
 
 /** A slot's place under its ancestors, while its candidate is under way. */
@@ -130,7 +130,7 @@ export class Nests {
   private count(slot: Slot, levels: Level[]): void {
     const { state } = this.context;
     const [root, last] = [levels[0] as Level, (levels.at(-1) as Level).stage.name];
-    if (root.stage.kind === "pool") this.demandOn(root.stage)[levels.length > 1 ? "nested" : "direct"]++;
+    if (isStocked(root.stage)) this.demandOn(root.stage)[levels.length > 1 ? "nested" : "direct"]++;
     if (levels.length === 1) return;
     const isFilled = Boolean(state.rowOffsets[slot.index]);
     const ancestors = isFilled ? state.ancestors.get(slot.index)?.[last] : undefined;
@@ -186,13 +186,10 @@ export class Nests {
     const { stage, name } = root as Level;
     const { planned, waiting, items } = this.demandOf(name);
     const ahead = Math.max(1, Math.min(Math.ceil(waiting * this.context.affordableShare()), SLOTS_AHEAD));
-    return [
-      ahead,
-      stage.kind === "pool" ? Math.round((planned - waiting + ahead) / this.slotsPerPrompt(stage)) : items,
-    ];
+    return [ahead, isStocked(stage) ? Math.round((planned - waiting + ahead) / this.slotsPerPrompt(stage)) : items];
   }
 
-  private slotsPerPrompt(stage: PoolStage): number {
+  private slotsPerPrompt(stage: StockStage): number {
     const { direct, nested } = this.demandOn(stage);
     return Math.max(1, nested / Math.max(1, this.suppliers.promptIds(stage).size - direct));
   }
@@ -201,11 +198,11 @@ export class Nests {
     const level = levels[depth] as Level;
     return entryOf(this.siblings, `${level.name} ${parent?.id}`, () => {
       const { stage } = level;
-      const sizes = levels.slice(depth + 1).map((one) => (one.stage.kind === "fan-out" ? one.stage.fanOut.size : 1));
+      const sizes = levels.slice(depth + 1).map((one) => itemsPerCall(one.stage));
       const batch = sizes.reduce((product, size) => product * size);
       const loadOf = ({ id }: Item): Load => this.loadOf(stage, id);
-      if (stage.kind === "pool") {
-        const capacity = Math.min(Math.ceil(this.slotsPerPrompt(stage)), stage.invent ? batch : Infinity);
+      if (isStocked(stage)) {
+        const capacity = Math.min(Math.ceil(this.slotsPerPrompt(stage)), stage.source.fanOut ? batch : Infinity);
         return new Siblings({ capacity, batch, loadOf, fetch: this.poolFetcher(level, stage, values) });
       }
       const queue = this.queueAt(depth, levels, values, parent);
@@ -214,12 +211,12 @@ export class Nests {
         const { items, dry } = await drawMany(count, () => queue.draw());
         return { items: [...items, ...queue.drain()], dry };
       };
-      const capacity = depth > 0 ? batch : stretched(this.demandOf(level.name), stage.fanOut.size, batch);
+      const capacity = depth > 0 ? batch : stretched(this.demandOf(level.name), itemsPerCall(stage), batch);
       return new Siblings({ capacity, batch, loadOf, fetch });
     });
   }
 
-  private poolFetcher(level: Level, stage: PoolStage, values: PlanValues): SiblingOptions["fetch"] {
+  private poolFetcher(level: Level, stage: StockStage, values: PlanValues): SiblingOptions["fetch"] {
     const ids = this.suppliers.promptIds(stage);
     const used = this.calls.draws.filter(
       ({ stage: name, source, queue, item }) =>
@@ -247,19 +244,11 @@ export class Nests {
     return entryOf(this.demand, root, () => ({ planned: 0, waiting: 0, most: 0, items: 0 }));
   }
 
-  private demandOn({ files }: PoolStage): { direct: number; nested: number } {
-    return entryOf(this.poolDemand, files.join(), () => ({ direct: 0, nested: 0 }));
+  private demandOn({ source }: StockStage): { direct: number; nested: number } {
+    return entryOf(this.poolDemand, source.stock.files.join(), () => ({ direct: 0, nested: 0 }));
   }
 
   private outcomesOf(key: string): { good: number; bad: number; why?: DrySource } {
     return entryOf(this.outcomes, key, () => ({ good: 0, bad: 0 }));
   }
-}
-
-async function drawMany(count: number, draw: () => Promise<Item>): ReturnType<SiblingOptions["fetch"]> {
-  const results = await Promise.allSettled(Array.from({ length: count }, draw));
-  const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
-  const failure = errors.find((error) => !(error instanceof DrySource));
-  if (failure) throw failure;
-  return { items: results.flatMap((result) => (result.status === "fulfilled" ? result.value : [])), dry: errors[0] };
 }

@@ -1,39 +1,19 @@
 import { sum } from "../base/apportion.js";
 import { type Deferred, deferred } from "../base/deferred.js";
-import { shortHash } from "../base/hash.js";
 import { entryOf } from "../base/tally.js";
-import type { PoolStage } from "../flavor/stages.js";
-import { readPrompts } from "../read/read-corpus.js";
+import { scopeOf } from "../flavor/parts.js";
+import type { StockStage } from "../flavor/route.js";
+import type { StockItem } from "../kinds/source.js";
 import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
 import type { Item } from "../store/events.js";
+import { JournalledAsker } from "./asker.js";
 import type { StageContext } from "./context.js";
-import { DrySource, FanOutQueue } from "./fan-out.js";
-import { askOnce } from "./generate.js";
+import { DrySource, FanOutQueue } from "./fan-out-queue.js";
+import { drawnItem, type OpenStock } from "./stock.js";
 
 /** Prompts in a row that a waiting bucket cannot use, before the files, and then invention, are given up for it. */
 const MAX_MISSES = { files: 400, invented: 200 };
-
-export interface PoolPrompt {
-  id: string;
-  text: string;
-}
-
-/** Without repeats, in an order that the seed fixes and the order of files does not. */
-export async function readPool({ files, field }: PoolStage, seed: number): Promise<PoolPrompt[]> {
-  const prompts = new Map<string, PoolPrompt & { rank: string }>();
-  for (const file of files) {
-    for (const { text } of await readPrompts(file, { field })) {
-      const id = promptId(text);
-      entryOf(prompts, id, () => ({ id, text: text.trim(), rank: shortHash(`${seed} ${id}`) }));
-    }
-  }
-  return [...prompts.values()].sort((a, b) => (a.rank < b.rank ? -1 : 1));
-}
-
-export function fileItem({ name }: PoolStage, { id, text }: PoolPrompt): Item {
-  return { id, values: { [name]: text, [`${name}_id`]: id, [`${name}_invented`]: false }, from: [], invented: false };
-}
 
 interface Demand {
   /** The counts of flagged samples that the bucket takes. */
@@ -49,8 +29,8 @@ interface Waiter extends Deferred<Item> {
 }
 
 export interface PoolOptions {
-  stage: PoolStage;
-  prompts: readonly PoolPrompt[];
+  stage: StockStage;
+  stock: OpenStock;
   isDrawn(id: string): boolean;
   /** An earlier command had already begun to hand out invented prompts. */
   inventing: boolean;
@@ -70,7 +50,8 @@ export class Pool {
   private source: keyof typeof MAX_MISSES = "files";
   private inventing: boolean;
   private inventionEnded: DrySource | undefined;
-  private cursor = 0;
+  private readonly unread: Iterator<StockItem, undefined>;
+  private next: StockItem | undefined;
   private examined = 0;
   private inFlight = 0;
   private failure: unknown;
@@ -79,24 +60,26 @@ export class Pool {
     private readonly context: StageContext,
     private readonly options: PoolOptions,
   ) {
-    const { stage, prompts, isDrawn } = options;
+    const { stage, stock, isDrawn } = options;
+    this.unread = stock.shuffled();
+    this.next = this.unread.next().value;
     this.inventing = options.inventing;
     this.inventions =
-      stage.invent &&
+      stage.source.fanOut &&
       new FanOutQueue(context, {
         stage: stage.name,
-        fanOut: stage.invent,
+        fanOut: stage.source.fanOut,
         name: `${stage.name}/invent`,
-        scope: context.flavor.vars,
+        scope: scopeOf(context.flavor),
         idOf: promptId,
-        seen: new Set(prompts.map(({ id }) => id)),
+        seen: new Set(stock.ids()),
         isDrawn,
       });
     if (this.inventing && this.inventions) this.source = "invented";
   }
 
   draw(bucket: string, screen: Waiter["screen"]): Promise<Item> {
-    const take = this.options.stage.measure?.take[bucket] ?? [0];
+    const take = this.options.stage.source.measure?.take[bucket] ?? [0];
     const demand = entryOf(this.demands, bucket, () => ({ take, waiting: 0, matches: 0, misses: 0 }));
     const waiter = { ...deferred<Item>(), demand, screen };
     demand.waiting++;
@@ -152,10 +135,13 @@ export class Pool {
   }
 
   private dry(): DrySource {
-    const { name, measure } = this.options.stage;
+    const {
+      name,
+      source: { measure, stock },
+    } = this.options.stage;
     const message = measure
       ? `No more prompts can be found that fit this bucket under "${measure.count}".`
-      : "Every prompt of the pool has been used.";
+      : `Its ${stock.noun} have all been used.`;
     return new DrySource(name, { rule: measure?.count ?? "pool-empty", message });
   }
 
@@ -171,14 +157,15 @@ export class Pool {
   }
 
   private hasPrompt(): boolean {
-    const { prompts, isDrawn } = this.options;
-    while (this.cursor < prompts.length && isDrawn((prompts[this.cursor] as PoolPrompt).id)) this.cursor++;
-    return this.cursor < prompts.length;
+    while (this.next && this.options.isDrawn(this.next.id)) this.next = this.unread.next().value;
+    return this.next !== undefined;
   }
 
   private nextItem(): Item | Promise<Item> {
-    if (this.source === "invented") return (this.inventions as FanOutQueue).draw();
-    return fileItem(this.options.stage, this.options.prompts[this.cursor++] as PoolPrompt);
+    if (this.source === "invented" && this.inventions) return this.inventions.draw();
+    const item = this.next;
+    this.next = this.unread.next().value;
+    return item ? drawnItem(this.options.stage, item) : Promise.reject(this.dry());
   }
 
   private examineNext(waiter: Waiter): void {
@@ -196,7 +183,10 @@ export class Pool {
   }
 
   private async examine(item: Item, { screen }: Waiter): Promise<void> {
-    const { name, measure } = this.options.stage;
+    const {
+      name,
+      source: { measure },
+    } = this.options.stage;
     const findings = measure ? await screen(item) : [];
     if (findings.length > 0) {
       this.unfit.push({ ...item, findings });
@@ -219,12 +209,18 @@ export class Pool {
   /** Undefined if a sample is refused or empty, since that says nothing about the prompt. */
   private async countFlagged(item: Item, owner: string): Promise<number | undefined> {
     const { context } = this;
-    const { name, measure } = this.options.stage;
+    const {
+      name,
+      source: { measure },
+    } = this.options.stage;
     if (!measure) return 0;
-    const asking = { owner, stage: name, plan: measure.request, scope: { ...context.flavor.vars, ...item.values } };
-    const request = measure.request.render(asking.scope);
+    const scope = { ...scopeOf(context.flavor), ...item.values };
+    const [asker, request] = [
+      new JournalledAsker(context, { owner, stage: name, scope }),
+      measure.request.render(scope),
+    ];
     const answers = await Promise.all(
-      Array.from({ length: measure.samples }, (_, index) => askOnce(context, asking, request, index + 1)),
+      Array.from({ length: measure.samples }, () => asker.ask(measure.request, request)),
     );
     const texts = answers.flatMap(({ reply }) => (reply?.text.trim() && reply.stop !== "refusal" ? reply.text : []));
     if (texts.length < measure.samples) return undefined;

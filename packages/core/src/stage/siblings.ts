@@ -1,5 +1,5 @@
 import type { Item } from "../store/events.js";
-import type { DrySource } from "./fan-out.js";
+import type { DrySource } from "./fan-out-queue.js";
 
 /** Rejections in one bucket, beyond those that its rows earn, after which a parent is passed over. */
 const FREE_REJECTIONS = 10;

@@ -1,22 +1,24 @@
 import { shortHash } from "../base/hash.js";
 import { entryOf } from "../base/tally.js";
-import { scopeOf } from "../flavor/flavor.js";
+import { scopeOf } from "../flavor/parts.js";
+import { isStocked, pendingIn, type SourceStage, type Stage, type StockStage } from "../flavor/route.js";
 import { ruleConfigs } from "../flavor/rules.js";
-import type { FanOutStage, PoolStage, SourceStage, Stage } from "../flavor/stages.js";
+import type { FanOut } from "../kinds/source.js";
 import { countPlan, type PlanValues, type Slot } from "../plan/plan.js";
 import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
 import { parseCandidateId } from "../store/candidate-id.js";
 import type { DrawEvent, Item } from "../store/events.js";
 import type { StageContext } from "./context.js";
-import { FanOutQueue, type QueueOptions } from "./fan-out.js";
+import { DrySource, FanOutQueue, type QueueOptions } from "./fan-out-queue.js";
 import { type Level, levelsOf } from "./level.js";
 import { Nests, type Suppliers } from "./nests.js";
-import { Pool, type PoolPrompt } from "./pool.js";
+import { Pool } from "./pool.js";
+import { drawnItem, type OpenStock } from "./stock.js";
 
 /** A run's pools and fan-outs. */
 export class Sources {
-  private readonly pools = new Map<PoolStage, Pool>();
+  private readonly pools = new Map<StockStage, Pool>();
   private readonly queues = new Map<string, FanOutQueue>();
   private readonly fingerprints = new Map<Stage, string>();
   /** Another run's draws. Repeating them lets the calls that follow be reused too. */
@@ -28,7 +30,7 @@ export class Sources {
 
   constructor(
     private readonly context: StageContext,
-    private readonly prompts: ReadonlyMap<Stage, readonly PoolPrompt[]>,
+    private readonly stocks: ReadonlyMap<Stage, OpenStock>,
     reusedDraws: readonly DrawEvent[],
   ) {
     const { total } = countPlan(context.state.segments);
@@ -45,6 +47,14 @@ export class Sources {
     const { state, record } = this.context;
     const journalled = state.progress.get(owner.id)?.items.get(stage.name);
     if (journalled) return journalled;
+    const input = this.context.flavor.config.count === "all" && this.stocks.get(stage);
+    if (input) {
+      if (slot.index >= input.size)
+        throw new DrySource(stage.name, { rule: "pool-empty", message: "The input has no row for this slot." });
+      const item = drawnItem(stage, input.at(slot.index));
+      void record({ type: "draw", ...owner, stage: stage.name, source: "", queue: "", item });
+      return item;
+    }
     const levels = this.levelsOf(stage, slot.values);
     const level = levels.at(-1) as Level;
     const { source, queue } = level;
@@ -72,28 +82,29 @@ export class Sources {
   private isDrawn({ stage, source }: Level, id: string): boolean {
     const { flavor, state } = this.context;
     // A prompt is used once, whichever pool stages have it.
-    const rivals = stage.kind === "pool" ? flavor.stages.filter(({ kind }) => kind === "pool") : [stage];
+    const rivals = isStocked(stage) ? flavor.stages.filter(isStocked) : [stage];
     return (
       rivals.some(({ name }) => state.drawn.get(name)?.has(id)) ||
       state.importedPrompts.has(id) ||
-      (stage.kind === "pool" && this.parentPrompts.has(id)) ||
+      (isStocked(stage) && this.parentPrompts.has(id)) ||
       this.earlierItems.has(`${source} ${id}`)
     );
   }
 
   private drawAlone(level: Level, values: PlanValues): Promise<Item> {
     const { stage, name } = level;
-    if (stage.kind === "fan-out") return entryOf(this.queues, name, () => this.openQueue(level, values)).draw();
-    const pool = this.poolOf(stage, level.source, (id) => this.isDrawn(level, id));
-    return pool.draw(values.bucket, (one) => this.screen(stage, values, one));
+    const stock = this.stocks.get(stage);
+    if (!stock || !isStocked(stage)) return entryOf(this.queues, name, () => this.openQueue(level, values)).draw();
+    const pool = this.poolOf(stage, stock, level.source, (id) => this.isDrawn(level, id));
+    return pool.draw(values.bucket, (one) => this.screen(values, one));
   }
 
   private openNests(): Nests {
-    const promptIds = new Map([...this.prompts].map(([stage, all]) => [stage, new Set(all.map(({ id }) => id))]));
+    const promptIds = new Map<Stage, Set<string>>();
     const suppliers: Suppliers = {
       levelsOf: (stage, values) => this.levelsOf(stage, values),
       openQueue: (level, values, parent, isLast) => this.openQueue(level, values, parent, isLast),
-      promptIds: (stage) => promptIds.get(stage) ?? new Set(),
+      promptIds: (stage) => entryOf(promptIds, stage, () => new Set(this.stocks.get(stage)?.ids())),
       drawFromPool: async (level, values) => {
         for (;;) {
           const item = await this.drawAlone(level, values);
@@ -108,39 +119,36 @@ export class Sources {
   }
 
   /** All that shapes a source's items, and not its token cap. */
-  private fingerprint(stage: Stage): string {
+  private fingerprint(stage: SourceStage): string {
     return entryOf(this.fingerprints, stage, () => {
       const { flavor } = this.context;
-      const { vars, config } = flavor;
+      const { vars, shared, config } = flavor;
       const requests = stage.requests.map(({ role, templates, reads, format }) => [
         [config.models[role] ?? []].flat().map(({ name }) => name),
         templates.map(({ source }) => source),
-        reads.map((name) => vars[name]),
+        reads.map((name) => vars[name] ?? shared[name]),
         format.schema,
       ]);
       const settings = JSON.stringify(config.stages[stage.index], (key, value) =>
-        ["max_tokens", "pool", "rules", "avoid"].includes(key) ? undefined : value,
+        ["max_tokens", "pool", "rows", "rules", "avoid"].includes(key) ? undefined : value,
       );
-      const pool = this.prompts.get(stage)?.map(({ id }) => id);
-      const grader = stage.kind === "pool" && ruleConfigs(flavor).find(({ id }) => id === stage.measure?.count);
+      const pool = this.stocks.get(stage)?.ids();
+      const grader = isStocked(stage) && ruleConfigs(flavor).find(({ id }) => id === stage.source.measure?.count);
       return shortHash(JSON.stringify([config.seed, settings, requests, pool, grader, grader && flavor.moduleCode]));
     });
   }
 
-  private poolOf(stage: PoolStage, source: string, isDrawn: (id: string) => boolean): Pool {
+  private poolOf(stage: StockStage, stock: OpenStock, source: string, isDrawn: (id: string) => boolean): Pool {
     return entryOf(this.pools, stage, () => {
       const last = this.context.state.lastDraw.get(source);
-      const prompts = this.prompts.get(stage) ?? [];
-      return new Pool(this.context, { stage, prompts, isDrawn, inventing: last?.item.invented ?? false });
+      return new Pool(this.context, { stage, stock, isDrawn, inventing: last?.item.invented ?? false });
     });
   }
 
-  private screen(stage: PoolStage, values: PlanValues, item: Item): Promise<Finding[]> {
+  private screen(values: PlanValues, item: Item): Promise<Finding[]> {
     const { flavor, gate } = this.context;
-    const pending = new Set(
-      flavor.stages.flatMap(({ gives }) => gives).filter((name) => !stage.gives.includes(name)),
-    ).add("run_id");
-    return gate.screen({ id: item.id, values, scope: { ...scopeOf(flavor, values), ...item.values }, pending });
+    const scope = { ...scopeOf(flavor, values), ...item.values };
+    return gate.screen({ id: item.id, values, scope, pending: pendingIn(flavor.stages, scope) });
   }
 
   /** Only the last source of a lineage has its items used up: a parent serves many slots. */
@@ -148,7 +156,7 @@ export class Sources {
     const { stage, queue, name } = level;
     return new FanOutQueue(this.context, {
       stage: stage.name,
-      fanOut: (stage as FanOutStage).fanOut,
+      fanOut: stage.source.fanOut as FanOut,
       name,
       scope: scopeOf(this.context.flavor, values),
       // Slots that share no call may fairly be given the same text, such as one kind of document for two topics.

@@ -3,7 +3,7 @@ import { entryOf } from "../base/tally.js";
 import type { ReplyEvent } from "../call/events.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { outputOf, readBack, showsWhole } from "../flavor/read-back.js";
-import { routeOf, type Stage } from "../flavor/stages.js";
+import { routeOf, type Stage } from "../flavor/route.js";
 import type { StageRecord } from "../lint/once-per-item.js";
 import type { PlanValues } from "../plan/plan.js";
 import { asText } from "../prompt/template.js";
@@ -11,26 +11,25 @@ import type { CorpusRecord, Labels, Row } from "../record/record.js";
 import { Turns } from "../record/turns.js";
 import type { DrawEvent, EngineEvent, TraceEvent, ValueEvent } from "../store/events.js";
 import { readEventAt, replayJournal } from "../store/journal.js";
-import { withReasoningApart } from "./generate.js";
+import { withReasoningApart } from "./reasoning-apart.js";
 
 type Output = ReplyEvent | DrawEvent | ValueEvent | TraceEvent;
 
 /** What a stage's own rules read: every text of its output. */
-export function stageRecord({ name }: Stage, given: Row, labels: Labels, id?: string): StageRecord {
+export function stageRecord({ name, linted }: Stage, given: Row, labels: Labels, id?: string): StageRecord {
   const texts = new Turns();
-  texts.note("text", given[name], name);
+  texts.note("text", linted ? linted(given[name]) : given[name], name);
   return { id, fields: texts.fields, labels, item: given[`${name}_id`] as string | undefined };
 }
 
-function replyOf(stage: Stage, reply: ReplyEvent["reply"], messages: ReplyEvent["prompt"]): unknown {
-  const format = stage.kind === "generate" ? stage.request.format : undefined;
+function replyOf({ format }: Stage, reply: ReplyEvent["reply"], messages: ReplyEvent["prompt"]): unknown {
   const { text } = withReasoningApart(reply, { messages }, format?.tags);
   const parsed = format?.parse(text);
   // An edit may have changed the form that the stage asks for.
   return parsed && "value" in parsed ? parsed.value : text;
 }
 
-function givenBy(event: Output, stage: Stage): Row {
+function givenIn(event: Output, stage: Stage): Row {
   if (event.type === "draw") return event.item.values;
   if (event.stage !== stage.name) return {};
   if (event.type === "value") return { [stage.name]: event.value };
@@ -66,7 +65,7 @@ export class StageOutputs {
         const places = offsets.get(row.id ?? "") ?? {};
         const own = places[stage.name];
         const events = (own ? [own] : Object.values(places)).map((at) => readEventAt<Output>(descriptor as number, at));
-        const known: Row = Object.assign({}, ...events.map((event) => givenBy(event, stage)));
+        const known: Row = Object.assign({}, ...events.map((event) => givenIn(event, stage)));
         const found = this.found.get(row) ?? readBack(flavor.config.record, row);
         this.found.set(row, found);
         const output = outputOf(stage, found, known[stage.name]);

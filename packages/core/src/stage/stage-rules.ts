@@ -1,5 +1,5 @@
 import type { Flavor } from "../flavor/flavor.js";
-import type { Stage } from "../flavor/stages.js";
+import type { Stage } from "../flavor/route.js";
 import { costOf, isPerField, type Linter, linterOf, type Prints } from "../lint/linter.js";
 import type { StageRecord } from "../lint/once-per-item.js";
 import type { CorpusRule, RecordRule, Report, Rule } from "../lint/rule.js";
@@ -89,5 +89,8 @@ export function stageRulesOnRows(
       });
     });
   };
-  return flavor.stages.flatMap((stage) => (rules[stage.index] ?? []).map((rule) => adapt(stage, rule)));
+  // What a `once` stage made is no row's own, and is checked by itself.
+  return flavor.stages
+    .filter(({ once }) => !once)
+    .flatMap((stage) => (rules[stage.index] ?? []).map((rule) => adapt(stage, rule)));
 }

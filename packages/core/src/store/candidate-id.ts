@@ -7,3 +7,8 @@ export function parseCandidateId(id: string): { slot: number; candidate: number 
   const [, slot, candidate] = /^s(\d+)-c(\d+)$/.exec(id) ?? [];
   return slot === undefined ? undefined : { slot: Number(slot) - 1, candidate: Number(candidate) };
 }
+
+/** The id of what a `once` stage made. The ids of its calls start with it. */
+export function onceId(stage: string): string {
+  return `once/${stage}`;
+}

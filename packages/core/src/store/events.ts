@@ -79,14 +79,16 @@ export interface DrawEvent {
   item: Item;
 }
 
-/** A stage's output that is not simply a reply: computed, or chosen among samples. */
+/** A stage's output that is not simply a reply: computed, chosen among samples, or made of several. */
 export interface ValueEvent {
   type: "value";
   id: string;
-  bucket: string;
+  bucket?: string;
   stage: string;
   attempt: number;
   value: unknown;
+  /** For a `once` stage: a hash of what it asked for. */
+  recipe?: string;
 }
 
 export interface RetryEvent {
@@ -124,6 +126,11 @@ export interface RejectEvent extends RejectedLine, CandidateLabel {
 export interface DropEvent {
   type: "drop";
   ids: string[];
+}
+
+/** With `count: all`: the flavor has been edited, so the input rows that were rejected get another try. */
+export interface ReopenEvent {
+  type: "reopen";
 }
 
 /** The dataset as it stood has been saved, and rows may now be revoked. */
@@ -166,5 +173,6 @@ export type EngineEvent =
   | AcceptEvent
   | RejectEvent
   | DropEvent
+  | ReopenEvent
   | RevisionEvent
   | LintedEvent;

@@ -1,7 +1,7 @@
 import { entryOf, increment } from "../base/tally.js";
 import type { Segment } from "../plan/plan.js";
 import { promptId } from "../record/prompt-id.js";
-import { parseCandidateId } from "./candidate-id.js";
+import { onceId, parseCandidateId } from "./candidate-id.js";
 import type {
   AcceptEvent,
   DrawEvent,
@@ -11,6 +11,7 @@ import type {
   Item,
   RejectEvent,
   RunEvent,
+  ValueEvent,
 } from "./events.js";
 import type { BucketTally, HistoryEntry, StageTally } from "./manifest.js";
 import { assertEventNames } from "./own-names.js";
@@ -57,6 +58,10 @@ export class RunState {
   readonly parentDraws: DrawEvent[] = [];
   /** By slot and nested fan-out: what its last accepted row descends from. */
   readonly ancestors = new Map<number, Record<string, Record<string, string>>>();
+  /** By `once` stage. */
+  readonly once = new Map<string, Pick<ValueEvent, "value" | "recipe">>();
+  /** With `count: all`: the bucket of each slot whose input row was rejected, and which therefore stays empty. */
+  readonly passedOver = new Map<number, string>();
   readonly importedPrompts = new Set<string>();
   /** Set while the accepted rows have not all been linted under the flavor in force. */
   lintDue: { drop: Set<string>; revision?: string } | undefined;
@@ -97,12 +102,14 @@ export class RunState {
         break;
       case "start":
         this.started.add(event.id);
+        this.passedOver.delete(event.slot);
         this.countsOf(event.bucket).candidates++;
         break;
       case "draw":
         if (parseCandidateId(event.id)) this.progressOf(event.id).items.set(event.stage, event.item);
         else this.parentDraws.push(event);
-        entryOf(this.drawn, event.stage, () => new Set()).add(event.item.id);
+        // A slot that stands for its own input row takes nothing from the others.
+        if (event.source) entryOf(this.drawn, event.stage, () => new Set()).add(event.item.id);
         if (!event.item.findings) this.lastDraw.set(event.source, event);
         break;
       case "retry":
@@ -110,7 +117,8 @@ export class RunState {
         this.progressOf(event.id).noted.add(noteKey(event));
         break;
       case "value":
-        this.progressOf(event.id).noted.add(noteKey(event));
+        if (event.id === onceId(event.stage)) this.once.set(event.stage, event);
+        else this.progressOf(event.id).noted.add(noteKey(event));
         break;
       case "accept":
         this.place(event.slot, offset);
@@ -136,13 +144,17 @@ export class RunState {
         if (event.sha256) this.datasets.add(event.sha256);
         break;
       case "trace": {
-        const { from, output } = event.line;
+        const { id, from, output } = event.line;
+        if (id === onceId(event.stage)) this.once.set(event.stage, { value: output });
         if (from && typeof output === "string") entryOf(this.drawn, event.stage, () => new Set()).add(promptId(output));
         break;
       }
       case "drop":
         this.lintDue ??= { drop: new Set() };
         for (const id of event.ids) this.lintDue.drop.add(id);
+        break;
+      case "reopen":
+        this.passedOver.clear();
         break;
       case "revision":
         this.revisions++;
@@ -152,6 +164,18 @@ export class RunState {
         this.lintDue = undefined;
         this.edited = false;
     }
+  }
+
+  /** The outputs of the `once` stages. Until a row rests on them, an edit may still have them made again. */
+  shared(): Record<string, unknown> {
+    return Object.fromEntries(
+      this.rowOffsets.length > 0 ? [...this.once].map(([name, { value }]) => [name, value]) : [],
+    );
+  }
+
+  /** Whether a slot has yet to be tried, or tried again. */
+  isOpen(slot: number): boolean {
+    return !this.rowOffsets[slot] && !this.passedOver.has(slot);
   }
 
   nextCandidate(slot: number): number {
@@ -213,6 +237,8 @@ export class RunState {
     increment(this.stages.get(stage)?.rejected ?? {}, rule);
     this.lastRejected.set(slot, candidate);
     this.finish(id);
+    if (type === "reject" && this.flavor.config.count === "all" && this.stages.has(stage))
+      this.passedOver.set(slot, bucket);
     if (type === "reject") return;
     counts.accepted--;
     this.rowOffsets[slot] = 0;

@@ -1,15 +1,17 @@
 import { type Deferred, deferred } from "../base/deferred.js";
 import { seededRandom, shuffled } from "../base/random.js";
-import type { FanOut } from "../flavor/stages.js";
+import { withRetries } from "../kinds/retries.js";
+import type { FanOut } from "../kinds/source.js";
 import { asText, type Scope } from "../prompt/template.js";
 import type { Finding } from "../record/finding.js";
 import type { Item } from "../store/events.js";
+import { JournalledAsker } from "./asker.js";
 import type { StageContext } from "./context.js";
 import { avoiding, callsShownTo, WAVE_STARTS } from "./earlier-items.js";
-import { askOnce, withRetries } from "./generate.js";
 
 /** A source gives up after this many calls in a row that bring nothing new. Under a parent, others can take over. */
 const MAX_FRUITLESS_CALLS = { alone: 8, nested: 2 };
+const RETRIES = { attempts: 3, feedback: true };
 
 /** A source has nothing more for a slot, which stays empty. */
 export class DrySource extends Error {
@@ -113,11 +115,11 @@ export class FanOutQueue {
     const visible = { ...scope, ...parent?.values, ...this.varied(call), fan_out: fanOut.size };
     const earlier = await Promise.all(this.written.slice(0, callsShownTo(nth)));
     const hint = avoiding(earlier.flat(), seededRandom(context.state.run.seed, owner));
-    const asking = { owner, stage, plan: fanOut.request, scope: visible, hint };
+    const asker = new JournalledAsker(context, { owner, stage, scope: visible, hint });
     // A call read back from the journal costs nothing, and says nothing of how the model does now.
     const fresh = !context.hasAsked(owner);
-    const answer = await withRetries(context, asking, { attempts: 3, feedback: true }, (request, attempt) =>
-      askOnce(context, asking, request, attempt),
+    const answer = await withRetries(asker, fanOut.request.render(visible), RETRIES, (request) =>
+      asker.ask(fanOut.request, request),
     );
     if (fresh) this.fruitless++;
     if ("rejection" in answer) {
@@ -135,4 +137,13 @@ export class FanOutQueue {
     }
     return written;
   }
+}
+
+/** As many as there are, and why there are no more. */
+export async function drawMany(count: number, draw: () => Promise<Item>): Promise<{ items: Item[]; dry?: DrySource }> {
+  const results = await Promise.allSettled(Array.from({ length: count }, draw));
+  const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+  const failure = errors.find((error) => !(error instanceof DrySource));
+  if (failure) throw failure;
+  return { items: results.flatMap((result) => (result.status === "fulfilled" ? result.value : [])), dry: errors[0] };
 }

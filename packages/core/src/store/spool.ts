@@ -1,0 +1,31 @@
+import { readSync, writeFileSync } from "node:fs";
+
+export interface Place {
+  offset: number;
+  bytes: number;
+}
+
+/** Holds rows on disk while they are chosen and ordered, so that memory does not follow their size. */
+export class Spool {
+  readonly #file: number;
+  #size = 0;
+
+  constructor(file: number) {
+    this.#file = file;
+  }
+
+  append(lines: readonly string[]): Place[] {
+    writeFileSync(this.#file, lines.join(""));
+    return lines.map((line) => {
+      const place = { offset: this.#size, bytes: Buffer.byteLength(line) };
+      this.#size += place.bytes;
+      return place;
+    });
+  }
+
+  read({ offset, bytes }: Place): Buffer {
+    const line = Buffer.allocUnsafe(bytes);
+    readSync(this.#file, line, 0, bytes, offset);
+    return line;
+  }
+}
