@@ -1,14 +1,14 @@
 import { AgarError, suggest } from "../base/errors.js";
-import { BUILT_IN, EVAL_OVERLAP, NEAR_DUPLICATE } from "../lint/built-in/catalogue.js";
+import { BUILT_IN, EVAL_OVERLAP, NEAR_DUPLICATE, PARAPHRASE } from "../lint/built-in/catalogue.js";
 import { checkNameOf } from "../lint/compile-rules.js";
 import type { RuleConfig } from "../lint/rule-config.js";
 
 export interface RuleChoice {
   /** Runs only these rules. It may name a built-in that nothing declares. */
   only?: readonly string[];
-  /** For `eval-overlap`, or for `near-duplicate` if that is the only rule that measures similarity. */
+  /** For the first of `eval-overlap`, `near-duplicate` and `paraphrase` that runs. */
   threshold?: number;
-  /** For `eval-overlap`. */
+  /** For `eval-overlap`, or else for `paraphrase`. */
   embedder?: string;
   /** The key that holds an eval item's text, if the eval sets' shape is not known. */
   evalField?: string;
@@ -30,9 +30,10 @@ export function tune(configs: readonly RuleConfig[], { only, threshold, embedder
   const using = (name: string): RuleConfig[] =>
     configs.filter((config) => checkNameOf(config) === name && (only?.includes(config.id) ?? true));
   const overlaps = using(EVAL_OVERLAP);
+  const firstOf = (...lists: RuleConfig[][]): RuleConfig[] => lists.find(({ length }) => length > 0) ?? [];
   for (const [flag, key, value, targets] of [
-    ["--threshold", "threshold", threshold, overlaps.length > 0 ? overlaps : using(NEAR_DUPLICATE)],
-    ["--embedder", "embedder", embedder, overlaps],
+    ["--threshold", "threshold", threshold, firstOf(overlaps, using(NEAR_DUPLICATE), using(PARAPHRASE))],
+    ["--embedder", "embedder", embedder, firstOf(overlaps, using(PARAPHRASE))],
     ["--eval-field", "field", evalField, overlaps],
   ] as const) {
     if (value === undefined) continue;

@@ -1,0 +1,92 @@
+import { warn } from "../../base/job.js";
+import { coalesce } from "../../embed/coalesce.js";
+import { type CompactVector, compact, cosine } from "../../embed/compact-vector.js";
+import { openEmbedder } from "../../embed/embedder.js";
+import type { Encoder } from "../../embed/encoder.js";
+import { SignIndex } from "../../embed/sign-index.js";
+import type { CorpusRecord, Field } from "../../record/record.js";
+import type { CorpusRule } from "../rule.js";
+import { type ParaphraseOptions, paraphraseOptions } from "../similarity/config.js";
+import { profileOf } from "../similarity/grams.js";
+import { phraseBlanker } from "../similarity/ignore.js";
+import { contrastBetween } from "./contrasts.js";
+import { likenessOf } from "./likeness.js";
+import { termsOf } from "./terms.js";
+
+/** No pair below this is a paraphrase, whatever its words. */
+const MIN_COSINE = 0.55;
+
+/** The earlier rows that each row is compared with, and the most text that they may hold beyond the first. */
+const NEIGHBOURS = { rows: 16, characters: 10_000 };
+
+const BATCH_CHARACTERS = 50_000;
+
+interface Known {
+  id: string | undefined;
+  text: string;
+  vector: CompactVector;
+}
+
+export type ParaphrasePrint = (Known & { field: Field }) | undefined;
+
+/** Compares the fields that it reads as one text. It holds the rows it was told to remember, so make one per corpus. */
+export function paraphraseRule(options: ParaphraseOptions = {}): Omit<CorpusRule<ParaphrasePrint>, "id"> {
+  const { threshold, embedder: name, ignore } = paraphraseOptions.parse(options);
+  const blank = phraseBlanker(ignore);
+  const index = new SignIndex<Known>();
+  const lexicon = new Map<string, CompactVector>();
+  let opened: Promise<Encoder> | undefined;
+  const open = (): Promise<Encoder> => (opened ??= openEmbedder(name));
+
+  const embed = coalesce(BATCH_CHARACTERS, async (texts) => {
+    const { encode } = await open();
+    const terms = texts.flatMap(termsOf).filter(({ word, kind }) => kind !== "grammar" && !lexicon.has(word));
+    const words = [...new Set(terms.map(({ word }) => word))];
+    for (const [at, vector] of (await encode(words)).entries()) lexicon.set(words[at] ?? "", compact(vector));
+    return (await encode(texts)).map(compact);
+  });
+
+  async function printOf({ id, fields }: CorpusRecord): Promise<ParaphrasePrint> {
+    const text = fields.map((field) => blank(field.text)).join("\n");
+    const { size, nonLatin } = profileOf(text);
+    if (size === 0) return undefined;
+    if (nonLatin && !(await (await open()).readsAllScripts())) {
+      warn(`${name} reads only the Latin script, so "paraphrase" passes other rows. Give it a multilingual embedder.`);
+      return undefined;
+    }
+    const field = fields.reduce((longest, next) => (next.text.length > longest.text.length ? next : longest));
+    // A slice of a string keeps the whole string alive, and a clone does not.
+    return { id, field, text: structuredClone(text), vector: await embed(text) };
+  }
+
+  function originalOf({ text, vector }: Known): { row: string; score: number } | undefined {
+    const near = index.nearest(vector, NEIGHBOURS.rows).filter((known) => cosine(known.vector, vector) >= MIN_COSINE);
+    const reading = { terms: near.length > 0 ? termsOf(text) : [], vector };
+    let characters = 0;
+    for (const known of near) {
+      const terms = termsOf(known.text);
+      const score = likenessOf(reading, { terms, vector: known.vector }, lexicon);
+      if (score >= threshold && !contrastBetween(reading.terms, terms))
+        return { row: known.id ?? "(no id)", score: Number(score.toFixed(4)) };
+      characters += known.text.length;
+      if (characters > NEIGHBOURS.characters) break;
+    }
+    return undefined;
+  }
+
+  return {
+    in: ["user", "text"],
+    prepare: async () => void (await open()),
+    fingerprint: (records) => Promise.all(records.map(printOf)),
+    compare(print) {
+      const detail = print && originalOf(print);
+      if (!detail) return [];
+      const { path, text, offset } = print.field;
+      const message = "This says what an earlier row says, in other words. Write about something else.";
+      return [{ message, field: path, span: { start: 0, end: text.length }, offset, detail }];
+    },
+    remember(print) {
+      if (print) index.add(print.vector, { id: print.id, text: print.text, vector: print.vector });
+    },
+  };
+}
