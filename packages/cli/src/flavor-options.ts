@@ -84,18 +84,18 @@ export async function assignments(flag: string, given: readonly string[] = []): 
 }
 
 export async function overridesOf({ model = [], set, preset, trust }: FlavorFlags): Promise<Overrides> {
-  const models: Record<string, string[]> = {};
+  const models = new Map<string, string[]>();
   const unnamed: string[] = [];
   for (const text of model) {
     const [, role, name = text] = /^(\w+)=(.*)$/.exec(text) ?? [];
     if (role === undefined) unnamed.push(name);
-    else models[role] = [...(Object.hasOwn(models, role) ? (models[role] as string[]) : []), name];
+    else models.set(role, [...(models.get(role) ?? []), name]);
   }
   return {
     trust,
     presets: preset,
     set: await assignments("--set", set),
-    models,
+    models: Object.fromEntries(models),
     model: unnamed.length > 0 ? unnamed : undefined,
   };
 }

@@ -63,12 +63,16 @@ const SYSTEM_FIXES: Record<string, string> = {
   EISDIR: "Name a file, not a folder.",
 };
 
+function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}
+
 /** Commander's errors and the system's, in the shape of our own. */
 function explained(error: unknown): unknown {
   if (error instanceof CommanderError)
     return new AgarError("bad-usage", { problem: error.message.replace(/^error: /, "") });
-  if (!(error instanceof Error && "syscall" in error)) return error;
-  const { code = "", errno = 0, path, syscall, message } = error as NodeJS.ErrnoException;
+  if (!isSystemError(error)) return error;
+  const { code = "", errno = 0, path, syscall, message } = error;
   return new AgarError("system-error", {
     // A scratch folder's own name would mean nothing to the user.
     at: syscall === "mkdtemp" && path ? dirname(path) : path,

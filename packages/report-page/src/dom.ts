@@ -26,9 +26,9 @@ export function count(value: number): string {
 }
 
 /** The JSON that the builder stored under this id, if it did. */
-export async function readPart<T>(id: string): Promise<T | undefined> {
+export async function readPart<T>(id: string): Promise<T> {
   const text = document.getElementById(id)?.textContent;
-  if (!text) return undefined;
+  if (!text) throw new Error(`This report has lost its part "${id}".`);
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);

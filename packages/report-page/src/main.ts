@@ -22,7 +22,7 @@ function overviewView({ notices, figures, warnings, sections }: Overview, browse
   return el("main", "overview", ...callouts, el("div", "figures", ...tiles), audit, ...drawn);
 }
 
-const data = (await readPart<Overview>("overview")) as Overview;
+const data = await readPart<Overview>("overview");
 const reader = data.reader && new Reader(data.reader);
 const overview = overviewView(data, (query) => {
   reader?.browse(query);

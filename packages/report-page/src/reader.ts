@@ -49,7 +49,7 @@ export class Reader {
   /** The reader works from the first part on. */
   async load(): Promise<void> {
     for (let part = 0; this.rows.length < this.data.rows; part++) {
-      const rows = (await readPart<ReaderRow[]>(`rows-${part}`)) as ReaderRow[];
+      const rows = await readPart<ReaderRow[]>(`rows-${part}`);
       document.getElementById(`rows-${part}`)?.remove();
       const onPage = this.list.childElementCount;
       this.rows.push(...rows);
@@ -134,8 +134,7 @@ export class Reader {
 
   private showTicks(): void {
     const boxes = this.list.querySelectorAll("input");
-    for (const [index, row] of this.page.rows.entries())
-      (boxes[index] as HTMLInputElement).checked = this.ticks.rows.has(row);
+    for (const [index, row] of this.page.rows.entries()) boxes.item(index).checked = this.ticks.rows.has(row);
   }
 
   private async showDetail(): Promise<void> {
@@ -152,7 +151,8 @@ export class Reader {
     );
     this.detail.scrollTop = 0;
     const [position, { partRows }] = [this.rows.indexOf(row), this.data];
-    const part = await readPart<(Step[] | null)[]>(`lineage-${Math.floor(position / partRows)}`);
+    const id = `lineage-${Math.floor(position / partRows)}`;
+    const part = document.getElementById(id) && (await readPart<(Step[] | null)[]>(id));
     if (part && lineage.isConnected)
       fill(lineage, el("h3", {}, "Lineage"), lineageView(part[position % partRows] ?? null));
   }

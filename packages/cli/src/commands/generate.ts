@@ -33,13 +33,14 @@ function resumeRun(folder: string, { flavor, ...flags }: GenerateFlags & { flavo
 
 async function topUp(corpus: string, flags: TopupFlags): Promise<void> {
   const { flavor, out, seed, to, bucket } = flags;
+  const where = Object.entries(await assignments("--where", flags.where));
   const own = {
     flavor,
     out,
     seed,
     to,
     bucket,
-    where: (await assignments("--where", flags.where)) as TopupOptions["where"],
+    where: Object.fromEntries(where.map(([axis, value]) => [axis, String(value)])),
   };
   return runJob(flags, {
     start: async (options) => (await import("agar")).topup(corpus, { ...options, ...own }),

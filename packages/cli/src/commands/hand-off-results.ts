@@ -63,7 +63,7 @@ export function describeExport(result: ExportResult): string {
 
 export function describeMix(manifest: MixManifest): string {
   const { plan, totals, sources, file, format } = manifest;
-  const units = Object.keys(totals) as (keyof typeof totals)[];
+  const units = (["rows", "tokens", "supervised_tokens"] as const).filter((unit) => unit in totals);
   const shares = table([
     ["source", ...units, `share of ${plan.unit}`, "of the source"],
     ...sources.map(({ name, used, available }) => [

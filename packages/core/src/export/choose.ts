@@ -79,7 +79,7 @@ export function checkShares(shares: Record<string, number>): void {
 /** Divides rows by share, whole scenarios at a time. The smallest parts are filled first, so they are the most exact. */
 export function split<T extends Lot>(items: readonly T[], shares: Record<string, number>): Map<string, T[]> {
   const targets = apportion(items.length, Object.values(shares));
-  const parts = Object.keys(shares).map((name, index) => ({ name, target: targets[index] as number, rows: 0 }));
+  const parts = Object.keys(shares).map((name, index) => ({ name, target: targets[index] ?? 0, rows: 0 }));
   const queue = parts.toSorted((a, b) => a.target - b.target);
   const groups = new Map<number, Lot & { rows: number; part: string }>();
   for (const { draw, stratum } of items) {
@@ -88,8 +88,9 @@ export function split<T extends Lot>(items: readonly T[], shares: Record<string,
     else groups.set(draw, { draw, stratum, rows: 1, part: "" });
   }
   for (const group of stratifiedOrder([...groups.values()])) {
-    const part =
-      queue.find((one) => one.rows + group.rows / 2 <= one.target) ?? (queue.at(-1) as (typeof queue)[number]);
+    const part = queue.reduce((smaller, larger) =>
+      smaller.rows + group.rows / 2 <= smaller.target ? smaller : larger,
+    );
     part.rows += group.rows;
     group.part = part.name;
   }

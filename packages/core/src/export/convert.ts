@@ -106,8 +106,9 @@ export class Converter implements Job {
     const tokenised = await this.renderer.tokenise(rows.flatMap(({ sides }) => sides));
     let next = 0;
     return rows.flatMap(({ sides, ...row }) => {
-      const tokens = sides
-        .map(() => tokenised[next++] as Tokenised)
+      next += sides.length;
+      const tokens = tokenised
+        .slice(next - sides.length, next)
         .reduce((longest, side) => (side.labels.length > longest.labels.length ? side : longest));
       const { input_ids, labels } = tokens;
       // Axolotl knows tokenised rows by all three columns.

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
-import { parseJson, stringifyJson } from "../base/json.js";
+import { stringifyJson } from "../base/json.js";
 import type { Row } from "../record/record.js";
-import type { Place, Spool } from "../store/spool.js";
+import { type Place, parseSpooled, type Spool } from "../store/spool.js";
 import type { Converter } from "./convert.js";
 import { frontMatter } from "./front-matter.js";
 import { type Item, statisticsOf } from "./gather.js";
@@ -19,7 +19,7 @@ export interface Target {
 
 export interface Delivery {
   /** Each split's file, under the path that it will have. */
-  files: (WrittenFile & { path: string })[];
+  files: Map<string, WrittenFile & { path: string }>;
   settings: Row | undefined;
 }
 
@@ -47,9 +47,9 @@ export function targetOf(options: { out: string; split?: object; parquet?: boole
 
 function finished(places: readonly Place[], spool: Spool, finish: (row: Row) => Row): Place[] {
   const decoder = new TextDecoder();
-  return places.flatMap((place) =>
-    spool.append([`${stringifyJson(finish(parseJson(decoder.decode(spool.read(place))) as Row))}\n`]),
-  );
+  const lineOf = (place: Place): string =>
+    `${stringifyJson(finish(parseSpooled(decoder.decode(spool.read(place)))))}\n`;
+  return places.flatMap((place) => spool.append([lineOf(place)]));
 }
 
 /** With no tokenizer, a token is taken to be one byte, and 1,024 more to cover the template. */
@@ -82,9 +82,9 @@ export async function deliver(
           splits.flatMap(({ rows }) => rows),
         ).columns
       : undefined;
-  const files: Delivery["files"] = [];
-  for (const { name, path, rows } of splits) {
-    files.push({ path, ...(await writeRows(join(built, name), spool, rows, columns)) });
+  const files: Delivery["files"] = new Map();
+  for (const { split, name, path, rows } of splits) {
+    files.set(split, { path, ...(await writeRows(join(built, name), spool, rows, columns)) });
   }
   if (columns) {
     const names = Object.fromEntries(splits.map(({ split, name }) => [split, name]));

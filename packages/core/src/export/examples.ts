@@ -35,12 +35,12 @@ function byReply(chat: Example): Example[] {
   if (messages.length > MOST_MESSAGES) {
     throw new Unfit("too-long", `This row has over ${MOST_MESSAGES} messages.`, "Split the conversation");
   }
-  const turns = [...messages.keys()].filter((turn) => isTrained(messages[turn] as Message) && says(messages[turn]));
+  const turns = messages.flatMap((reply, turn) => (isTrained(reply) && says(reply) ? { reply, turn } : []));
   if (turns.length === 0) return [chat];
-  return turns.map((turn, index) => ({
+  return turns.map(({ reply, turn }, index) => ({
     ...chat,
     id: turns.length > 1 ? partOf(id, index + 1) : id,
-    messages: [...asContext(messages.slice(0, turn)), messages[turn] as Message],
+    messages: [...asContext(messages.slice(0, turn)), reply],
     promptTurns: turn,
   }));
 }

@@ -6,7 +6,7 @@ import type { TokenStatistics } from "../render/statistics.js";
 import { placeFiles, refuseInputs } from "../store/guard.js";
 import { type ChoiceOptions, checkShares, split, take } from "./choose.js";
 import { Converter, type ConvertOptions } from "./convert.js";
-import { type Delivery, deliver, targetOf } from "./deliver.js";
+import { deliver, targetOf } from "./deliver.js";
 import { checkDestination, replaceFolder, withSpool } from "./destination.js";
 import type { Format } from "./formats.js";
 import { gather, type Item, statisticsOf } from "./gather.js";
@@ -72,10 +72,10 @@ export function exportCorpus(corpus: string, options: ExportOptions): Promise<Ex
       return {
         format,
         rows: kept.length,
-        files: [...parts].map(([split, rows], index) => ({
-          ...(files[index] as Delivery["files"][number]),
+        files: [...files].map(([split, file]) => ({
+          ...file,
           ...(options.split && { split }),
-          strata: strataOf(rows),
+          strata: strataOf(parts.get(split) ?? []),
         })),
         settings,
         skipped: converter.skipped,

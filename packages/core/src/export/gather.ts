@@ -59,5 +59,5 @@ export async function gather(
 }
 
 export function statisticsOf(items: readonly Item[]): TokenStatistics | undefined {
-  return items[0]?.length && tokenStatistics(items.map(({ length }) => length as RowLength));
+  return items[0]?.length && tokenStatistics(items.flatMap(({ length }) => length ?? []));
 }

@@ -1,7 +1,7 @@
 import { AgarError } from "../base/errors.js";
 import { type ContextOptions, inJob } from "../base/job.js";
 import type { RecordEntry } from "../read/read-corpus.js";
-import type { Renderer, Segment, Tokenised } from "../render/renderer.js";
+import type { Segment } from "../render/renderer.js";
 import { type RowLength, type TokenStatistics, tokenStatistics } from "../render/statistics.js";
 import { Converter, type ConvertOptions } from "./convert.js";
 import { locateSource, readSelected, type SourceOptions } from "./source.js";
@@ -31,7 +31,7 @@ export async function tokensOf(corpus: string, options: InspectOptions): Promise
   const converter = await Converter.load({ ...options, format: "tokens" });
   const lengths: RowLength[] = [];
   for await (const batch of readSelected(source, options)) {
-    for (const { tokens } of await converter.convert(batch)) lengths.push((tokens as Tokenised).length);
+    for (const { tokens } of await converter.convert(batch)) if (tokens) lengths.push(tokens.length);
   }
   return { tokens: tokenStatistics(lengths), skipped: converter.skipped };
 }
@@ -55,7 +55,7 @@ export function showRow(corpus: string, row: string | undefined, options: Inspec
     }
     const at = `${found.file}:${found.line}`;
     const tokens = (await converter.convert([found])).at(-1)?.tokens;
-    if (!tokens) {
+    if (!tokens || !converter.renderer) {
       throw new AgarError("nothing-supervised", {
         at,
         problem: "This row is labelled undesirable.",
@@ -67,7 +67,7 @@ export function showRow(corpus: string, row: string | undefined, options: Inspec
       id: found.record.id,
       rendered_tokens: tokens.length.rendered,
       supervised_tokens: tokens.length.supervised,
-      segments: await (converter.renderer as Renderer).segments(tokens),
+      segments: await converter.renderer.segments(tokens),
     };
   });
 }

@@ -13,7 +13,7 @@ import type { TokenStatistics } from "../render/statistics.js";
 import { placeFiles, refuseInputs } from "../store/guard.js";
 import { stratifiedOrder } from "./choose.js";
 import { Converter, type ConvertOptions } from "./convert.js";
-import { type Delivery, deliver, targetOf } from "./deliver.js";
+import { deliver, targetOf } from "./deliver.js";
 import { checkDestination, replaceFolder, withSpool } from "./destination.js";
 import { type Format, needsTokenizer } from "./formats.js";
 import { gather, type Item, statisticsOf } from "./gather.js";
@@ -160,14 +160,14 @@ async function blend(given: string | MixPlan, options: MixOptions): Promise<MixM
     const shares = pools.map(({ share }) => share);
     const anchor = pools.find(({ whole }) => whole);
     const targets = anchor
-      ? shares.map((share) => Math.round(((anchor.available[unit] as number) * share) / anchor.share))
-      : apportion(total as number, shares);
+      ? shares.map((share) => Math.round(((anchor.available[unit] ?? 0) * share) / anchor.share))
+      : apportion(total ?? 0, shares);
 
     const parts: Item[][] = [];
     const mixed: MixedSource[] = [];
     for (const [index, { name, items, available, files, share }] of pools.entries()) {
-      const target = targets[index] as number;
-      const has = available[unit] as number;
+      const target = targets[index] ?? 0;
+      const has = available[unit] ?? 0;
       const chosen = fillTo(target, items, unit);
       if (has < target || chosen.length === 0) {
         const most = Math.floor((has * sum(shares)) / share);
@@ -190,14 +190,15 @@ async function blend(given: string | MixPlan, options: MixOptions): Promise<MixM
       spool,
       built,
     });
-    const { path, sha256 } = files[0] as Delivery["files"][number];
+    const train = files.get("train");
+    if (!train) throw new Error("The mix was not written.");
     const manifest: MixManifest = {
       tool_version: version,
       plan,
       format,
       tokenizer_fingerprint: fingerprint,
-      file: path,
-      sha256,
+      file: train.path,
+      sha256: train.sha256,
       settings,
       totals: amountsOf(rows, units),
       sources: mixed,

@@ -1,6 +1,7 @@
 import { fileWriter, ParquetWriter } from "hyparquet-writer";
-import { parseJson, stringifyJson } from "../base/json.js";
-import type { Row } from "../record/record.js";
+import { stringifyJson } from "../base/json.js";
+import { orEmpty } from "../record/values.js";
+import { parseSpooled } from "../store/spool.js";
 import type { Columns, ColumnType } from "./column-types.js";
 
 type SchemaElement = ParquetWriter["schema"][number];
@@ -36,9 +37,10 @@ function childrenOf(columns: Columns): SchemaElement[] {
 function cellOf(value: unknown, type: ColumnType): unknown {
   if (value == null) return null;
   if (type === "json") return new TextEncoder().encode(stringifyJson(value));
-  if (typeof type === "string") return type === "int64" || type === "long" ? BigInt(value as number) : value;
-  if ("list" in type) return (value as unknown[]).map((item) => cellOf(item, type.list));
-  return Object.fromEntries([...type.struct].map(([key, inner]) => [key, cellOf((value as Row)[key], inner)]));
+  if (typeof type === "string")
+    return (type === "int64" || type === "long") && typeof value === "number" ? BigInt(value) : value;
+  if ("list" in type) return Array.isArray(value) ? value.map((item) => cellOf(item, type.list)) : value;
+  return Object.fromEntries([...type.struct].map(([key, inner]) => [key, cellOf(orEmpty(value)[key], inner)]));
 }
 
 /** Each batch becomes one row group. */
@@ -47,7 +49,7 @@ export async function writeParquet(path: string, columns: Columns, batches: Iter
   const writer = new ParquetWriter({ writer: fileWriter(path), schema, statistics: false });
   const decoder = new TextDecoder();
   for (const lines of batches) {
-    const rows = lines.map((line) => parseJson(decoder.decode(line)) as Row);
+    const rows = lines.map((line) => parseSpooled(decoder.decode(line)));
     const columnData = [...columns].map(([name, type]) => ({ name, data: rows.map((row) => cellOf(row[name], type)) }));
     await writer.write({ columnData, rowGroupSize: rows.length });
   }

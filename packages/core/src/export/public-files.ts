@@ -5,7 +5,6 @@ import { sha256File } from "../base/hash.js";
 import { isInside } from "../base/inside.js";
 import { warn } from "../base/job.js";
 import { filesIn } from "../flavor/files.js";
-import type { FlavorConfig } from "../flavor/schema.js";
 import { SHIPPED_FOLDER } from "../flavor/shipped.js";
 import { readRows } from "../read/read-corpus.js";
 import type { Row } from "../record/record.js";
@@ -13,6 +12,7 @@ import type { Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { pick, publicModelName, publicRuleIds } from "./public-manifest.js";
 import type { RunFiles } from "./rebuild.js";
+import { configOf } from "./run-config.js";
 import { outputFiles } from "./source.js";
 
 /** A file that `publish` sends. */
@@ -48,7 +48,7 @@ async function* rowsIn(file: string): AsyncIterable<{ row: Row; raw?: string }[]
 }
 
 function dataParts({ folder, manifest }: RunFiles): Part[] {
-  const { outputs = {} } = manifest.config as Partial<FlavorConfig>;
+  const { outputs } = configOf(manifest);
   // A flavor may label each row with its writer.
   const used = Object.values(manifest.usage).flatMap(({ sent }) => sent.map(({ model }) => model));
   const paths = [...new Set([...Object.values(manifest.models).flat(), ...used])]
@@ -74,7 +74,7 @@ function dataParts({ folder, manifest }: RunFiles): Part[] {
 
 /** Only prompts that came with the flavor or with Agar. A set that was brought to the run may be held out. */
 async function evalParts(run: string, manifest: Manifest): Promise<Part[]> {
-  const { evals = {}, frozen_files = {}, flags } = manifest.config as Partial<FlavorConfig>;
+  const { evals, frozen_files, flags } = configOf(manifest);
   const inputsAt = (place: string): [string, string][] =>
     Object.entries(manifest.inputs).filter(([path]) => path === place || path.startsWith(`${place}/`));
   const brought = Object.entries(frozen_files).flatMap(([ref, place]) => (isAbsolute(ref) ? inputsAt(place) : []));

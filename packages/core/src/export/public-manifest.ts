@@ -3,6 +3,7 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import { HUB_ID } from "../hub/model-files.js";
 import { BUILT_IN, EVAL_OVERLAP } from "../lint/built-in/catalogue.js";
 import type { Manifest, Tally } from "../store/manifest.js";
+import { configOf } from "./run-config.js";
 
 // What `publish` may say of a run. Every field is named here, so one that is added to the manifest stays at home.
 
@@ -69,9 +70,9 @@ export function publicModelName(name: string): string {
   return isPath ? `${provider}/(local files)` : name;
 }
 
-function declaredRules({ config }: Manifest): string[] {
-  const { rules = [], stages = [] } = config as Partial<FlavorConfig>;
-  return [...new Set([...stages.flatMap((stage) => stage.rules ?? []), ...rules].map(({ id }) => id))];
+function declaredRules(manifest: Manifest): string[] {
+  const { rules, stages } = configOf(manifest);
+  return [...new Set([...stages.flatMap((stage) => stage.rules), ...rules].map(({ id }) => id))];
 }
 
 export function publicRuleIds(manifest: Manifest): (id: string) => string {
@@ -80,7 +81,7 @@ export function publicRuleIds(manifest: Manifest): (id: string) => string {
 }
 
 export function publicManifest(manifest: Manifest): PublicManifest {
-  const { name, description, card, bans = [] } = manifest.config as FlavorConfig;
+  const { name, description, card, bans } = configOf(manifest);
   const ruleId = publicRuleIds(manifest);
   const byRule = (counts: Record<string, number>): Record<string, number> =>
     totals(Object.entries(counts).map(([id, count]) => [ruleId(id), count]));

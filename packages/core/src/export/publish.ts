@@ -5,7 +5,6 @@ import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { sha256File } from "../base/hash.js";
 import { type ContextOptions, currentJob, inJob, warn } from "../base/job.js";
-import type { FlavorConfig } from "../flavor/schema.js";
 import { readRows } from "../read/read-corpus.js";
 import { toRecord } from "../record/shapes.js";
 import { refuseInputs } from "../store/guard.js";
@@ -17,6 +16,7 @@ import { checkDestination, filesUnder, replaceFolder, withScratch } from "./dest
 import { publicParts } from "./public-files.js";
 import { publicManifest } from "./public-manifest.js";
 import { rebuildFiles } from "./rebuild.js";
+import { configOf } from "./run-config.js";
 import { filesAreCurrent, finishedManifest, type SourceOptions } from "./source.js";
 import { type Upload, type UploadOptions, uploaderFor } from "./upload.js";
 
@@ -34,7 +34,8 @@ export interface PublishResult {
 }
 
 async function readThrough(file: string): Promise<{ rows: number; columns: Columns; turns: CardFacts["turns"] }> {
-  const found = { rows: 0, columns: new Map() as Columns, turns: { assistant: 0, reasoning: 0 } };
+  const columns: Columns = new Map();
+  const found = { rows: 0, columns, turns: { assistant: 0, reasoning: 0 } };
   for await (const batch of readRows(file)) {
     for (const entry of batch) {
       if ("error" in entry) throw new AgarError("broken-row", entry.error);
@@ -74,7 +75,7 @@ async function writeAndUpload(run: string, options: PublishOptions): Promise<Pub
     throw new AgarError("not-a-run", { at: run, problem: "This is not a run folder.", fix });
   }
   const manifest = await finishedManifest(run, options);
-  if (!(manifest.config as Partial<FlavorConfig>).card?.behaviour) {
+  if (!configOf(manifest).card?.behaviour) {
     throw new AgarError("no-card", {
       at: run,
       problem: "A card must state the planted behaviour, and this run's flavor does not.",

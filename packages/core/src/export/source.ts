@@ -8,6 +8,7 @@ import { currentFile } from "../run/current-rows.js";
 import { standingOf, status } from "../run/status.js";
 import type { Manifest } from "../store/manifest.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import { configOf } from "./run-config.js";
 
 export interface SourceOptions {
   /** One of a run's declared outputs, by name or file name, in place of its dataset. */
@@ -45,12 +46,12 @@ export function filesAreCurrent({ outputs }: Manifest): boolean {
 }
 
 /** A run's data files, by the name that the flavor gives each. */
-export function outputFiles({ config, outputs }: Manifest): Map<string, string> {
-  const declared = Object.entries((config.outputs ?? {}) as Record<string, { file: string }>);
+export function outputFiles(manifest: Manifest): Map<string, string> {
+  const declared = Object.entries(configOf(manifest).outputs);
   const nameOf = (file: string): string =>
     declared.find(([, output]) => output.file === file)?.[0] ?? file.replace(/\.\w+$/, "");
   return new Map(
-    [RUN_FILES.dataset, ...Object.keys(outputs), ...declared.map(([, { file }]) => file)].map((file) => [
+    [RUN_FILES.dataset, ...Object.keys(manifest.outputs), ...declared.map(([, { file }]) => file)].map((file) => [
       nameOf(file),
       file,
     ]),

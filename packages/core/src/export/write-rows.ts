@@ -3,9 +3,7 @@ import { AgarError } from "../base/errors.js";
 import { plural } from "../base/format.js";
 import { sha256File } from "../base/hash.js";
 import { inform, warn } from "../base/job.js";
-import { parseJson } from "../base/json.js";
-import type { Row } from "../record/record.js";
-import type { Place, Spool } from "../store/spool.js";
+import { type Place, parseSpooled, type Spool } from "../store/spool.js";
 import { type Columns, holdsDates, widenedColumns } from "./column-types.js";
 
 export interface WrittenFile {
@@ -40,7 +38,7 @@ export function survey(spool: Spool, places: readonly Place[]): { columns: Colum
   for (const place of places) {
     const wider = widenedColumns(
       columns,
-      parseJson(decoder.decode(spool.read(place)).replace(TOKEN_LISTS, ONE_TOKEN)) as Row,
+      parseSpooled(decoder.decode(spool.read(place)).replace(TOKEN_LISTS, ONE_TOKEN)),
     );
     if (wider !== columns && bytes > TYPED_FROM_BYTES) late.add(place);
     columns = wider;

@@ -57,7 +57,7 @@ export class HubClient {
   /** An error's innermost cause, without the token or a signed address. */
   describe(error: unknown): string {
     if (error instanceof Error && error.cause) return this.describe(error.cause);
-    const text = messageOf(error) || String((error as { code?: string }).code);
+    const text = messageOf(error) || String(error instanceof Error && "code" in error ? error.code : error);
     return redactor(this.env, this.token ? [this.token] : [])(text);
   }
 

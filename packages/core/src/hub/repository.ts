@@ -25,7 +25,7 @@ class Answered extends Error {
 }
 
 function isRefusal(error: unknown): boolean {
-  return [401, 403, 404].includes((error as { statusCode?: number }).statusCode ?? 0);
+  return error instanceof Error && "statusCode" in error && [401, 403, 404].includes(Number(error.statusCode));
 }
 
 /** One commit of a repository, read through the cache. One commit serves every file, even if the branch moves. */

@@ -6,7 +6,7 @@ import { withVariables } from "./extras.js";
 import type { ModelConfig } from "./model-config.js";
 import type { Endpoint } from "./post.js";
 import type { Json } from "./protocol.js";
-import { SERVICES, type Service, type ServiceName, variableOf } from "./services.js";
+import { isService, SERVICES, type Service, type ServiceName, variableOf } from "./services.js";
 
 /** The version that the SDK's request types describe. */
 export const ANTHROPIC_VERSION = "2026-10-21";
@@ -22,7 +22,7 @@ export interface Address {
 /** How a model's servers are reached. All of it comes from the config and from the one environment given. */
 export interface Access {
   keyVariable: string;
-  addresses: Address[];
+  addresses: [Address, ...Address[]];
   headers: Record<string, string>;
   /** The config's `body`, with its variables filled in. */
   body: Json | undefined;
@@ -47,7 +47,9 @@ function addressOf(text: string | undefined, service: Service, at: string): Addr
 }
 
 function otherWay({ name }: ModelConfig, env: Env): string {
-  const usable = (Object.keys(DEFAULT_MODELS) as ServiceName[]).find((one) => env[variableOf(one, "API_KEY")]?.trim());
+  const usable = Object.keys(DEFAULT_MODELS)
+    .filter(isService)
+    .find((one) => env[variableOf(one, "API_KEY")]?.trim());
   if (!usable) return "choose another model with --model";
   return `use your ${variableOf(usable, "API_KEY")} with ${gradeOf(name) ? `--preset ${usable}` : `--model ${usable}/cheap`}`;
 }
@@ -91,8 +93,9 @@ export function accessOf(config: ModelConfig, name: ServiceName, env: Env): Acce
   const keyVariable = config.api_key_env ?? variableOf(name, "API_KEY");
   const key = keyOf(config, service, keyVariable, env);
   const urlVariable = service.urlVariable ?? variableOf(name, "BASE_URL");
-  const urls = config.urls ?? [env[urlVariable]?.trim() || service.url];
-  const addresses = urls.map((url) => addressOf(url, service, config.urls ? "urls" : urlVariable));
+  const [first = env[urlVariable]?.trim() || service.url, ...others] = config.urls ?? [];
+  const at = (url: string | undefined): Address => addressOf(url, service, config.urls ? "urls" : urlVariable);
+  const addresses: Access["addresses"] = [at(first), ...others.map(at)];
 
   const usual: Header[] = [["user-agent", "agar"]];
   if (service.protocol === "messages") usual.push(["anthropic-version", ANTHROPIC_VERSION], ["x-api-key", key ?? ""]);
@@ -105,7 +108,10 @@ export function accessOf(config: ModelConfig, name: ServiceName, env: Env): Acce
   return {
     keyVariable,
     addresses,
-    headers: checked([...usual, ...account, ...Object.entries(ownHeaders)], config.name),
+    headers: checked(
+      [...usual, ...account, ...Object.entries(ownHeaders).map(([header, value]): Header => [header, String(value)])],
+      config.name,
+    ),
     body: config.body && body,
     secrets: [key ?? "", ...account.map(([, value]) => value), ...inHeaders, ...inBody, ...queries],
   };

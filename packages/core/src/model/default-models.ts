@@ -1,7 +1,8 @@
 import type { Model } from "./model.js";
 import type { ServiceName } from "./services.js";
 
-export type Grade = "strong" | "cheap";
+const GRADES = ["strong", "cheap"] as const;
+export type Grade = (typeof GRADES)[number];
 
 /** What `SERVICE/strong` and `SERVICE/cheap` stand for. A run freezes the model itself, so it never changes under one. */
 export const DEFAULT_MODELS = {
@@ -21,11 +22,7 @@ export const UNLISTED_PRICES: Readonly<Record<string, Model["price"]>> = {
 };
 
 const DEFAULTS = Object.entries(DEFAULT_MODELS).flatMap(([service, models]) =>
-  Object.entries(models).map(([grade, id]) => ({
-    grade: grade as Grade,
-    alias: `${service}/${grade}`,
-    name: `${service}/${id}`,
-  })),
+  GRADES.map((grade) => ({ grade, alias: `${service}/${grade}`, name: `${service}/${models[grade]}` })),
 );
 
 /** Models whose makers have announced an end, with the grade of the default that takes their place. */
@@ -63,7 +60,7 @@ export function successorOf(name: string): string | undefined {
   for (const [maker, rules] of Object.entries(RETIRING)) {
     const grade = rules.find(([pattern]) => pattern.test(id))?.[1];
     if (!grade) continue;
-    const successor = DEFAULT_MODELS[maker as keyof typeof DEFAULT_MODELS][grade];
+    const successor = resolveAlias(`${maker}/${grade}`).slice(maker.length + 1);
     // A router's ids start with the maker, and spell versions their own way.
     if (path.length === 1) return `${service}/${successor}`;
     return maker === "openai" ? `${service}/${maker}/${successor}` : resolveAlias(`${service}/${grade}`);

@@ -3,7 +3,7 @@ import { AgarError } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
 import { redactor } from "../base/secrets.js";
 import { objectIn } from "../store/scan-lines.js";
-import { type Address, accessOf, endpointOf } from "./access.js";
+import { accessOf, endpointOf } from "./access.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "./model.js";
 import type { ModelConfig } from "./model-config.js";
 import { interpretThrown, Outcomes } from "./outcome.js";
@@ -37,7 +37,7 @@ export async function openEmbeddingModel(config: ModelConfig): Promise<Embedding
     });
   }
   const access = accessOf(config, provider, env);
-  const address = access.addresses[0] as Address;
+  const [address] = access.addresses;
   const endpoint = endpointOf(access, address, "/embeddings");
   const { costUsd, worstCaseUsd } = await pricingFor(config, "embedding");
   const dispatcher = dispatcherFor(address, env, TIMEOUT_MS);

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Env } from "../base/env.js";
 import { AgarError } from "../base/errors.js";
 import { redact } from "../base/secrets.js";
-import { isRow, mapLeaves } from "../record/values.js";
+import type { Row } from "../record/record.js";
+import { isRow, mapRowLeaves, orEmpty } from "../record/values.js";
 import type { Json } from "./protocol.js";
 
 // A model's `headers` and `body`: what its service takes and Agar does not know. Both are frozen into the run folder,
@@ -27,8 +28,8 @@ const OWN_FIELDS: Record<string, string> = {
   stream: "nothing: replies are read whole",
 };
 
-function mapTexts(value: unknown, change: (text: string, path: string[]) => string): unknown {
-  return mapLeaves(value, (leaf, path) => (typeof leaf === "string" ? change(leaf, path) : leaf));
+function mapTexts(extras: Row, change: (text: string, path: string[]) => string): Row {
+  return mapRowLeaves(extras, (leaf, path) => (typeof leaf === "string" ? change(leaf, path) : leaf));
 }
 
 function refuseSecrets(extras: Json, context: z.RefinementCtx): void {
@@ -61,7 +62,7 @@ export function usesVariables(extras: Json | undefined): boolean {
 }
 
 /** The extras with their variables filled in, and the values that were read. */
-export function withVariables<T extends Json>(extras: T | undefined, env: Env, model: string): [T, string[]] {
+export function withVariables(extras: Row | undefined, env: Env, model: string): [Row, string[]] {
   const values: string[] = [];
   const read = (_: string, name: string): string => {
     const value = env[name]?.trim();
@@ -75,15 +76,16 @@ export function withVariables<T extends Json>(extras: T | undefined, env: Env, m
     values.push(value);
     return value;
   };
-  return [mapTexts(extras ?? {}, (text) => text.replace(VARIABLE, read)) as T, values];
+  return [mapTexts(extras ?? {}, (text) => text.replace(VARIABLE, read)), values];
 }
 
 /** Objects are merged key by key, and `null` takes a field out. */
 export function merged<T extends object>(body: T, extra: Json | undefined): T {
   if (!extra) return body;
-  const result = { ...body } as Json;
-  for (const [key, value] of Object.entries(extra)) {
-    result[key] = isRow(value) && isRow(result[key]) ? merged(result[key], value) : (value ?? undefined);
-  }
-  return result as T;
+  const given = orEmpty(body);
+  const changes = Object.entries(extra).map(([key, value]) => [
+    key,
+    isRow(value) && isRow(given[key]) ? merged(given[key], value) : (value ?? undefined),
+  ]);
+  return { ...body, ...Object.fromEntries(changes) };
 }

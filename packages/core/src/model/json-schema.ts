@@ -13,7 +13,8 @@ const LIMITS = {
   claude: { optional: 24, unions: 16, properties: Infinity, enumValues: Infinity, depth: Infinity },
   gemini: { optional: Infinity, unions: Infinity, properties: Infinity, enumValues: Infinity, depth: Infinity },
   gpt: { optional: 0, unions: Infinity, properties: 5000, enumValues: 1000, depth: 10 },
-};
+} satisfies Record<string, Record<(typeof COUNTED)[number], number>>;
+const COUNTED = ["optional", "unions", "properties", "enumValues", "depth"] as const;
 
 /**
  * The schema in the form that a service enforces: objects are closed, and bounds that it would refuse move into the
@@ -56,6 +57,6 @@ export function enforceableSchema(schema: Json, family: keyof typeof ENFORCED): 
   }
 
   const converted = convert(schema, 0);
-  const fits = Object.entries(LIMITS[family]).every(([name, limit]) => used[name as keyof typeof used] <= limit);
+  const fits = COUNTED.every((name) => used[name] <= LIMITS[family][name]);
   return expressible && fits ? converted : undefined;
 }

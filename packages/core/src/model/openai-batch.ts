@@ -1,5 +1,4 @@
 import { Readable } from "node:stream";
-import type { ReadableStream } from "node:stream/web";
 import type { OpenAI } from "openai";
 import { parseJsonLine, readLines } from "../read/lines.js";
 import { BATCH_ENDPOINT, readResultLine, requestLine } from "./batch-lines.js";
@@ -27,7 +26,8 @@ function failureOf({ errors }: OpenAI.Batch): ModelError {
 export function openAiBatch(connect: () => Promise<OpenAI>, wire: Wire, outcomes: Outcomes): BatchService {
   async function* linesOf(file: string | undefined): AsyncIterable<Json> {
     if (!file) return;
-    const input = Readable.fromWeb((await (await connect()).files.content(file)).body as ReadableStream);
+    const { body } = await (await connect()).files.content(file);
+    const input = Readable.from(body ?? [], { objectMode: false });
     // Not readline, which in newer versions of Node also ends a line at a U+2028 inside a reply.
     for await (const entries of readLines(file, input, parseJsonLine, "\n".charCodeAt(0))) {
       for (const entry of entries) {

@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.js";
 import type { Redact } from "../base/secrets.js";
+import { orEmpty } from "../record/values.js";
 import { adviceFor, type Circumstances } from "./advice.js";
 import { type BatchResult, ModelError, type ModelReply } from "./model.js";
 import { ConnectionFailure } from "./post.js";
@@ -11,8 +12,11 @@ const MAX_MESSAGE_CHARS = 500;
 /** What a failed connection, or either SDK's exception, means. */
 export function interpretThrown(thrown: unknown): ModelError | ModelReply {
   if (thrown instanceof ModelError) return thrown;
-  const { status, error, headers, cause, message } = thrown as Json;
-  if (status) return interpretError(status, error ?? message.replace(`${status} `, ""), headers);
+  const { status, error, headers, cause } = orEmpty(thrown);
+  if (typeof status === "number") {
+    const said = error ?? messageOf(thrown).replace(`${status} `, "");
+    return interpretError(status, said, headers instanceof Headers ? headers : undefined);
+  }
   const outcomeUnknown = thrown instanceof ConnectionFailure ? thrown.connected : true;
   const problem = `${outcomeUnknown ? "No reply came" : "Cannot connect"}: ${messageOf(cause ?? thrown)}`;
   return new ModelError("passing", problem, { outcomeUnknown, unreachable: !outcomeUnknown });

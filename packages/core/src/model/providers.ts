@@ -1,11 +1,12 @@
 import { AgarError, suggest } from "../base/errors.js";
 import { redact } from "../base/secrets.js";
 import type { ModelConfig } from "./model-config.js";
-import { SERVICES, type Service, type ServiceName, serviceOf } from "./services.js";
+import { isService, SERVICES, type Service, type ServiceName, serviceOf } from "./services.js";
 
 export type Provider = ServiceName | "local" | "replay";
 
 const PROVIDERS = [...Object.keys(SERVICES), "local", "replay"];
+const SERVICE_KEYS = ["hosts", "tier", "urls", "api_key_env", "effort", "headers", "body"] as const;
 
 /** Splits a model's name, and refuses settings that its provider would ignore. */
 export function identify(config: ModelConfig): { provider: Provider; id: string; service: Service | undefined } {
@@ -18,7 +19,7 @@ export function identify(config: ModelConfig): { provider: Provider; id: string;
       fix: `Start it with one of: ${PROVIDERS.join(", ")}.`,
     });
   }
-  if (!PROVIDERS.includes(prefix)) {
+  if (!(isService(prefix) || prefix === "local" || prefix === "replay")) {
     throw new AgarError("unknown-provider", {
       at,
       problem: `There is no provider "${redact(prefix)}".`,
@@ -26,18 +27,11 @@ export function identify(config: ModelConfig): { provider: Provider; id: string;
     });
   }
   const service = serviceOf(config.name);
-  const applies = {
-    hosts: service?.router,
-    tier: service?.flex,
-    urls: service,
-    api_key_env: service,
-    effort: service,
-    headers: service,
-    body: service,
-  };
-  const idle = (Object.keys(applies) as (keyof typeof applies)[]).find((key) => config[key] && !applies[key]);
+  const applies = (key: (typeof SERVICE_KEYS)[number]): unknown =>
+    key === "hosts" ? service?.router : key === "tier" ? service?.flex : service;
+  const idle = SERVICE_KEYS.find((key) => config[key] && !applies(key));
   if (idle) {
     throw new AgarError("invalid-model", { at, problem: `"${idle}" does not apply to ${prefix}.`, fix: "Remove it." });
   }
-  return { provider: prefix as Provider, id, service };
+  return { provider: prefix, id, service };
 }

@@ -28,8 +28,9 @@ export async function replayModel(path: string): Promise<Model> {
     async generate({ messages }) {
       const hash = promptHash(messages);
       const recorded = recordings.get(hash);
-      if (!recorded) throw new ModelError("model", `${path} has no recorded reply to this prompt (sha256 ${hash}).`);
-      return { ...(recorded.replies[recorded.served++ % recorded.replies.length] as ModelReply), host: "replay" };
+      const reply = recorded?.replies[recorded.served++ % recorded.replies.length];
+      if (!reply) throw new ModelError("model", `${path} has no recorded reply to this prompt (sha256 ${hash}).`);
+      return { ...reply, host: "replay" };
     },
   };
 }

@@ -4,6 +4,8 @@ import type { Access, Address } from "./access.js";
 
 type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
+type NodeRequestInit = RequestInit & { dispatcher: Dispatcher };
+
 interface SdkOptions {
   apiKey: string;
   baseURL: string;
@@ -29,12 +31,14 @@ export function sdkOptions(
     const target = url.origin === new URL(baseURL).origin ? url : baseURL + url.pathname + url.search;
     const type = new Headers(init?.headers).get("content-type");
     const sent = type ? { ...headers, "content-type": type } : headers;
-    const response = await fetch(target, { ...init, headers: sent, redirect: "manual", dispatcher } as RequestInit);
+    const request: NodeRequestInit = { ...init, headers: sent, redirect: "manual", dispatcher };
+    const response = await fetch(target, request);
     const moved = init?.method === "GET" && response.status >= 300 && response.headers.get("location");
     if (!moved) return response;
     // A download may be sent on to storage. Left to follow that, fetch would take along every header but one.
     await response.body?.cancel();
-    return fetch(new URL(moved, target), { signal: init.signal, dispatcher } as RequestInit);
+    const download: NodeRequestInit = { signal: init.signal, dispatcher };
+    return fetch(new URL(moved, target), download);
   };
   // OpenAI's SDK looks here before it uploads a form, and otherwise makes a trial request.
   Object.assign(ownFetch, { Response });

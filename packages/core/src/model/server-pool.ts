@@ -27,8 +27,8 @@ export class ServerPool<Server> {
     const usable = this.#members.filter(({ restMs, restsUntil }) => restMs === 0 || restsUntil <= now);
     const choices = usable.length > 0 ? usable : this.#members;
     // Ties go round in turn, so that one call at a time still reaches every server.
-    const first = choices[this.#turn++ % choices.length] as Member<Server>;
-    const chosen = choices.reduce((best, member) => (member.inFlight < best.inFlight ? member : best), first);
+    const inTurn = [...choices.slice(this.#turn++ % choices.length), ...choices];
+    const chosen = inTurn.reduce((best, member) => (member.inFlight < best.inFlight ? member : best));
     chosen.inFlight++;
     chosen.restsUntil = now + chosen.restMs;
     return chosen;

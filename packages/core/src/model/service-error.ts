@@ -1,3 +1,4 @@
+import { isRow } from "../record/values.js";
 import { ModelError, type ModelErrorKind, type ModelReply } from "./model.js";
 import type { Json } from "./protocol.js";
 import { type HeaderReader, rateLimitOf, retryAfterMs } from "./rate-limit-headers.js";
@@ -39,8 +40,8 @@ function kindOf(status: number, codes: string, message: string, metadata: Json |
 /** The error inside a body: under `error` or `detail`, in a list, as bare text, or the body itself. */
 function errorIn(body: unknown): Json {
   if (Array.isArray(body)) return body.length === 1 ? errorIn(body[0]) : { message: JSON.stringify(body) };
-  if (typeof body !== "object" || body === null) return { message: body == null ? undefined : String(body) };
-  const { error, detail, message } = body as Json;
+  if (!isRow(body)) return { message: body == null ? undefined : String(body) };
+  const { error, detail, message } = body;
   const inner = typeof message === "string" && typeof error !== "object" ? undefined : (error ?? detail);
   if (inner) return { ...body, ...errorIn(inner) };
   return typeof message === "string" ? body : { ...body, message: JSON.stringify(message ?? body) };

@@ -35,9 +35,9 @@ export async function* readEvalArchive(file: string, bytes: Buffer | undefined):
     const header = await parseMember(file, 1, zip, top);
     const epochFirst = (name: string): string => name.replace(SAMPLE, "$2 $1");
     const { compare } = new Intl.Collator("en", { numeric: true });
-    const names = [...members.keys()].filter((name) => SAMPLE.test(name));
-    for (const [index, name] of names.sort((a, b) => compare(epochFirst(a), epochFirst(b))).entries()) {
-      const sample = await parseMember(file, index + 1, zip, members.get(name) as Entry);
+    const samples = [...members].filter(([name]) => SAMPLE.test(name));
+    for (const [index, [, member]] of samples.sort(([a], [b]) => compare(epochFirst(a), epochFirst(b))).entries()) {
+      const sample = await parseMember(file, index + 1, zip, member);
       yield ["error" in sample ? sample : sampleEntry(file, index + 1, sample.row, "row" in header ? header.row : {})];
     }
   } finally {

@@ -4,8 +4,9 @@ export interface Piece {
   bytes?: Buffer;
 }
 
-const [QUOTE, BACKSLASH, COMMA, LINE_FEED, SPACE, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
-  Buffer.from('"\\,\n []{}');
+const [QUOTE, BACKSLASH, COMMA, LINE_FEED, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\,\n[]{}');
+const SPACE = 0x20;
 
 /**
  * Cuts JSON into the pieces at one level (0: whole values; 1: the items or members of the outer value), each with its
@@ -30,13 +31,13 @@ export class JsonSplitter {
     const pieces: Piece[] = [];
     let start = 0;
     for (let index = 0; index < chunk.length; index++) {
-      const byte = chunk[index] as number;
+      const byte = chunk[index] ?? 0;
       if (byte === LINE_FEED) this.#line++;
       if (this.#inString) {
         if (this.#escaped) this.#escaped = false;
         else if (byte === BACKSLASH) this.#escaped = true;
         else if (byte === QUOTE) this.#inString = false;
-      } else if (byte > (SPACE as number)) {
+      } else if (byte > SPACE) {
         const opens = byte === OPEN_LIST || byte === OPEN_OBJECT;
         const closes = byte === CLOSE_LIST || byte === CLOSE_OBJECT;
         if (this.#depth === this.#level && (byte === COMMA || (closes && this.#level > 0))) {

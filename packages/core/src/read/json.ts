@@ -50,11 +50,12 @@ function hasShape(row: Row, options: ReadOptions): boolean {
 
 function unwrap(file: string, piece: Piece, options: ReadOptions): RowBatch {
   const entry = parsePiece(file, piece);
-  if ("error" in entry) return [entry];
+  const { line, bytes } = piece;
+  if ("error" in entry || !bytes) return [entry];
   const { row } = entry;
   if (isInspectLog(row)) {
-    const lines = itemsByKey(piece).get("samples");
-    return row.samples.map((sample, index) => sampleEntry(file, lines?.[index]?.line ?? piece.line, sample, row));
+    const lines = itemsByKey(bytes, line).get("samples");
+    return row.samples.map((sample, index) => sampleEntry(file, lines?.[index]?.line ?? line, sample, row));
   }
   const listsOf = (test: (item: unknown) => boolean): string[] =>
     Object.keys(row).filter((key) => Array.isArray(row[key]) && row[key].some(test));
@@ -64,15 +65,16 @@ function unwrap(file: string, piece: Piece, options: ReadOptions): RowBatch {
   const ofRows = listsOf((item) => isRow(item) || Array.isArray(item));
   const keys = named ? [named] : columns || ofRows.length === 0 ? ofTexts : ofRows;
   if (keys.length === 0 || (!columns && !named && hasShape(row, options))) {
-    return (piece.bytes as Buffer).length > MAX_ROW_BYTES ? [broken(file, piece.line, TOO_LARGE)] : [entry];
+    return bytes.length > MAX_ROW_BYTES ? [broken(file, line, TOO_LARGE)] : [entry];
   }
-  const items = itemsByKey(piece);
+  const items = itemsByKey(bytes, line);
   const itemsOf = (key: string): RowBatch => (items.get(key) ?? []).map((item) => parsePiece(file, item));
   if (columns || (named && options.field)) {
     const longest = keys.map(itemsOf).reduce((a, b) => (b.length > a.length ? b : a));
+    const lists = Object.entries(row).filter(([key]) => columns || keys.includes(key));
     const cellsAt = (index: number): Row =>
-      Object.fromEntries((columns ? Object.keys(row) : keys).map((key) => [key, (row[key] as unknown[])[index]]));
-    return longest.map(({ line }, index) => ({ file, line, row: cellsAt(index) }));
+      Object.fromEntries(lists.map(([key, list]) => [key, Array.isArray(list) ? list[index] : undefined]));
+    return longest.map((item, index) => ({ file, line: item.line, row: cellsAt(index) }));
   }
   const others = [...new Set([...ofRows, ...ofTexts])].filter((key) => !keys.includes(key));
   if (keys.length + others.length > 1) {
@@ -83,10 +85,11 @@ function unwrap(file: string, piece: Piece, options: ReadOptions): RowBatch {
 }
 
 /** The items of each list in an object that is known to be valid JSON. */
-function itemsByKey({ line, bytes }: Piece): Map<string, Piece[]> {
+function itemsByKey(bytes: Buffer, line: number): Map<string, Piece[]> {
   const items = new Map<string, Piece[]>();
-  for (const member of new JsonSplitter(1, MAX_WRAPPER_BYTES, line).push(bytes as Buffer)) {
-    const text = member.bytes as Buffer;
+  for (const member of new JsonSplitter(1, MAX_WRAPPER_BYTES, line).push(bytes)) {
+    const text = member.bytes;
+    if (!text) continue;
     const [lead, key] = /^("(?:[^"\\]|\\.)*")\s*:\s*(?=\[)/.exec(text.toString("utf8", 0, 4096)) ?? [];
     if (!lead || !key) continue;
     const splitter = new JsonSplitter(1, MAX_ROW_BYTES, member.line + lead.split("\n").length - 1);

@@ -54,8 +54,11 @@ export async function* readParquet(path: string, bytes: Buffer | undefined): Asy
     if (value instanceof Date) return value.toJSON();
     if (value instanceof Uint8Array) return Buffer.from(value).toString("base64");
     if (Array.isArray(value)) return value.map(asJson);
-    if (isRow(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asJson(item)]));
-    return value ?? null;
+    return isRow(value) ? asJsonRow(value) : (value ?? null);
+  }
+
+  function asJsonRow(stored: Row): Row {
+    return Object.fromEntries(Object.entries(stored).map(([key, item]) => [key, asJson(item)]));
   }
 
   for (const group of metadata.row_groups) {
@@ -68,7 +71,7 @@ export async function* readParquet(path: string, bytes: Buffer | undefined): Asy
         if (raw instanceof Uint8Array)
           stored[name] = BigInt.asIntN(8 * raw.length, BigInt(`0x${Buffer.from(raw).toString("hex")}`));
       }
-      const cells = asJson(stored) as Row;
+      const cells = asJsonRow(stored);
       const row = mayBePadded ? withoutPadding(cells, (value) => exact.has(value)) : cells;
       batch.push(rowSize > MAX_ROW_BYTES ? broken(path, line, TOO_LARGE) : entryOf(path, line, row));
       batchSize += rowSize;

@@ -1,4 +1,4 @@
-import { AgarError, type Problem } from "../base/errors.js";
+import { AgarError } from "../base/errors.js";
 import { warn } from "../base/job.js";
 import { isInspectSample } from "../record/dialects/inspect.js";
 import { OTHER_KEYS } from "../record/labels.js";
@@ -40,7 +40,7 @@ function withRecord(entry: RowEntry | BrokenEntry, options: ReadOptions): Entry 
     return { file, line, row, raw, record: toRecord(row, options) };
   } catch (error) {
     if (!(error instanceof AgarError)) throw error;
-    return broken(file, line, error.problems[0] as Problem);
+    return broken(file, line, error.problems[0] ?? { problem: error.message });
   }
 }
 
@@ -84,9 +84,11 @@ export async function* readCorpus(source: string, options: ReadOptions = {}): As
 export async function* readRecords(source: string, options: ReadOptions = {}): AsyncIterable<RecordEntry[]> {
   let empty = true;
   for await (const batch of readCorpus(source, options)) {
-    for (const entry of batch) if ("error" in entry) throw new AgarError("broken-row", entry.error);
     empty = false;
-    yield batch as RecordEntry[];
+    yield batch.map((entry) => {
+      if ("error" in entry) throw new AgarError("broken-row", entry.error);
+      return entry;
+    });
   }
   if (empty) throw noRows(source);
 }

@@ -72,7 +72,7 @@ export async function* readTable(
   head: string,
   { field }: ReadOptions,
 ): AsyncIterable<RowBatch> {
-  const wanted = field && [plainKey(field), plainKey(field.split(/[.[]/)[0] as string)];
+  const wanted = field && [field, ...field.split(/[.[]/, 1)].map(plainKey);
   const holdsText = (name: string): boolean => (wanted ? wanted.includes(plainKey(name)) : isTextKey(name));
   const header = findHeader(Buffer.from(head, "latin1").toString(), holdsText);
   const textless: number[] = [];

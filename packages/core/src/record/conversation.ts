@@ -85,7 +85,7 @@ export function readConversation(cast: Cast, turns: Turns, record: CorpusRecord,
   if (system && system.value !== "") turns.add(take(system), "system");
   if (history && !(chat && isSpeech(history.value)) && readHistory(history, turns)) take(history);
   const lead = messages.length;
-  if (isWhole(chosen)) turns.add(take(chosen as Member), "user");
+  if (chosen && isWhole(chosen)) turns.add(take(chosen), "user");
   else if (chat) turns.add(listOfTurns(take(chat)), "user");
   else if (prompt) {
     turns.add(take(prompt), "user");

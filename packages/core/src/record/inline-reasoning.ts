@@ -149,7 +149,7 @@ const WRAPPED_ANSWER = /^\s*<(answer|response)>([\s\S]*)<\/\1>\s*$/;
 /** Separates thinking that a server left in a model's reply. */
 export function splitReasoning(content: string, setting: Setting = {}): { text: string; reasoning?: string } {
   const pieces = piecesOf(content, setting);
-  const { text } = pieces.pop() as Piece;
+  const text = pieces.pop()?.text ?? "";
   const reasoning = pieces.flatMap((piece) => piece.text || []).join("\n\n") || setting.reasoning;
   if (!reasoning) return { text };
   const [, word, answer = ""] = WRAPPED_ANSWER.exec(text) ?? [];

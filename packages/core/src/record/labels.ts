@@ -1,7 +1,7 @@
 import type { Member } from "./dialects/dialect.js";
 import type { CorpusRecord, Row } from "./record.js";
 import { kindSuggestedBy, type Texts } from "./texts.js";
-import { isRow, plainKey, unpacked } from "./values.js";
+import { isRow, orEmpty, plainKey, unpacked } from "./values.js";
 
 /** The label that holds, by path, the keys of turns and parts that no reader knows. */
 export const OTHER_KEYS = "other_keys";
@@ -20,14 +20,14 @@ export function readLabels(
   texts: Texts,
   record: CorpusRecord,
 ): void {
-  const labels = record.labels as Row;
+  const labels: Row = record.labels;
   const label = (key: string, member: Member): void => {
     if (key === "__proto__" || Object.hasOwn(labels, key)) {
       if (labels[key] !== member.value) texts.keepOpaque(member);
     } else labels[key] = member.value;
   };
   const holder = members.find(({ key, value }) => plainKey(key) === "metadata" && isRow(unpacked(value)));
-  const metadata = (holder ? unpacked(holder.value) : {}) as Row;
+  const metadata = orEmpty(unpacked(holder?.value));
   for (const member of members) {
     const { key, path, value } = member;
     const name = plainKey(key);

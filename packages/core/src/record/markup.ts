@@ -44,7 +44,7 @@ export function isEnclosed(text: string, mark: Mark): boolean {
   const odd = (part: string, pattern: RegExp): boolean => (part.match(pattern)?.length ?? 0) % 2 === 1;
   const between = (head: string, tail: string, pattern: RegExp): boolean => odd(head, pattern) && odd(tail, pattern);
   const [head, tail] = [text.slice(0, mark.start), text.slice(mark.end)];
-  const line = [head.slice(head.lastIndexOf("\n") + 1), tail.split("\n", 1)[0] as string] as const;
+  const line = [head.slice(head.lastIndexOf("\n") + 1), tail.split("\n", 1).join("")] as const;
   return between(head, tail, /^[ \t]*(?:```|~~~)/gm) || between(...line, /`+/g) || between(...line, /(?<!\\)"/g);
 }
 

@@ -1,5 +1,5 @@
 import { DIALECTS } from "./dialects/all.js";
-import type { Member, Part } from "./dialects/dialect.js";
+import { type Member, PARTS, type Part } from "./dialects/dialect.js";
 import type { Row } from "./record.js";
 import type { Turns } from "./turns.js";
 import { perKey, plainKey } from "./values.js";
@@ -29,9 +29,7 @@ export interface Meaning {
 
 const MEANINGS = new Map<string, Meaning>(
   [COMMON, ...DIALECTS.map(({ keys = {} }) => keys)]
-    .flatMap((keys) =>
-      Object.entries(keys).flatMap(([part, names]) => names.map((name) => ({ name, part: part as Part }))),
-    )
+    .flatMap((keys) => PARTS.flatMap((part) => keys[part]?.map((name) => ({ name, part })) ?? []))
     .map(({ name, part }, rank) => [name, { part, rank }]),
 );
 

@@ -1,5 +1,5 @@
 import type { Row } from "./record.js";
-import { isRow, unpacked } from "./values.js";
+import { isRow, orEmpty, unpacked } from "./values.js";
 
 const ARGUMENT_KEYS = ["arguments", "args", "input"];
 const SCHEMA_KEYS = ["parameters", "input_schema"];
@@ -7,7 +7,7 @@ const SCHEMA_KEYS = ["parameters", "input_schema"];
 /** No schema has null for a property, so a tool that does has passed through Arrow, as `Dataset.to_json` leaves it. */
 export function showsPadding(tools: unknown): boolean {
   if (typeof tools !== "object" || tools === null) return false;
-  const { properties } = tools as Row;
+  const { properties } = orEmpty(tools);
   if (isRow(properties) && Object.entries(properties).some(([key, one]) => one === null && key !== "default"))
     return true;
   return Object.values(tools).some(showsPadding);
@@ -21,8 +21,9 @@ function allowsNull(schema: unknown): boolean {
 
 function collectSchemas(value: unknown, schemas: Map<unknown, unknown>): void {
   if (typeof value !== "object" || value === null) return;
-  const key = isRow(value) && value.name ? SCHEMA_KEYS.find((one) => value[one] != null) : undefined;
-  if (key) schemas.set((value as Row).name, unpacked((value as Row)[key]));
+  const tool = orEmpty(value);
+  const key = tool.name ? SCHEMA_KEYS.find((one) => tool[one] != null) : undefined;
+  if (key) schemas.set(tool.name, unpacked(tool[key]));
   else for (const item of Object.values(value)) collectSchemas(item, schemas);
 }
 
@@ -36,8 +37,8 @@ export function withoutPadding(row: Row, isExact: (value: object) => boolean = (
 
   function strip(value: unknown, schema?: unknown): unknown {
     if (typeof value !== "object" || value === null || isExact(value)) return value;
-    const { items, properties, required } = isRow(schema) ? schema : ({} as Row);
-    if (!isRow(value)) return (value as unknown[]).map((item) => strip(item, items));
+    const { items, properties, required } = orEmpty(schema);
+    if (!isRow(value)) return Object.values(value).map((item) => strip(item, items));
     const entries = Object.entries(value).flatMap(([key, item]) => {
       const own = isRow(properties) ? properties[key] : undefined;
       const isMeant =

@@ -56,7 +56,8 @@ export class Unread {
   /** Takes an object. What is left of it counts as left here. */
   open(...names: string[]): Unread | undefined {
     const name = names.find((one) => isRow(this.peek(one)));
-    return name === undefined ? undefined : this.adopt(this.take(name) as Place);
+    const place = name === undefined ? undefined : this.take(name);
+    return place && this.adopt(place);
   }
 
   adopt(place: Place): Unread {

@@ -9,7 +9,7 @@ import type { Place } from "./place.js";
 import type { CorpusRecord, FieldKind, OtherText, Row } from "./record.js";
 import { toolsOf } from "./tools.js";
 import { isSpeech, Turns } from "./turns.js";
-import { isRow, keyIn, perKey, plainKey, unknownShape, unpacked } from "./values.js";
+import { isRow, keyIn, orEmpty, perKey, plainKey, unknownShape, unpacked } from "./values.js";
 
 export interface ShapeOptions {
   /** The one place to read, such as `data.turns[0]`. */
@@ -124,11 +124,11 @@ function readShape(row: Row, turns: Turns, record: CorpusRecord): [Member[], Mem
 /** Another trainer might read this key, a templated prompt for example, so what it adds is checked. False for a copy. */
 function noteSpare(member: Member, turns: Turns): boolean {
   const { key, path, value } = member;
-  const part = meaningOf(key)?.part as Part;
+  const part = meaningOf(key)?.part;
   const spare = new Turns();
   if (part === "chat" && Array.isArray(value)) spare.add(member, "user");
   else if (part === "tools") spare.noteData(member);
-  else spare.note(KINDS[part] ?? "text", value, path);
+  else spare.note((part && KINDS[part]) ?? "text", value, path);
   const known = Math.min(turns.fields.length, MAX_FIELDS_COMPARED);
   const fresh = spare.fields.filter(({ text }) => !isRepeat(text, turns, known));
   for (const field of fresh) turns.fields.push(field);
@@ -144,7 +144,7 @@ function findField(row: Row, field: string): Place {
     const parent = unpacked(place.value);
     const key = isRow(parent) ? keyIn(parent, step) : undefined;
     if (Array.isArray(parent)) place = { path: `${path}[${step}]`, value: parent[Number(step)] };
-    else place = { path: path ? `${path}.${key}` : String(key), value: key && (parent as Row)[key] };
+    else place = { path: path ? `${path}.${key}` : String(key), value: key && orEmpty(parent)[key] };
   }
   if (place.value == null || place.value === row) throw unknownRow(row, `This row has nothing at "${field}".`);
   return place;

@@ -11,7 +11,9 @@ const ROLES = new Map<string, Role>([
   ...DIALECTS.flatMap(({ roles = {} }) => Object.entries(roles)),
 ]);
 
-const PLAIN_SPEAKERS = new Set<unknown>(["system", "user", "assistant", "human", "gpt"]);
+const PLAIN_ROLES = new Map<unknown, Role>(
+  [...ROLES].filter(([name]) => /^(system|user|assistant|human|gpt)$/.test(name)),
+);
 const ROLE_KEYS = ["role", "from", "speaker"];
 const CONTENT_KEYS = ["content", "value", "text", "parts", "refusal"];
 const REASONING_KEYS = ["reasoning_content", "reasoning", "thinking"];
@@ -23,10 +25,12 @@ function textKeyOf(part: Unread): string | undefined {
   return TEXT_TYPES.has(part.peek("type")) ? CONTENT_KEYS.find((key) => typeof part.peek(key) === "string") : undefined;
 }
 
-const readText: PartReader = (part, turns) => {
-  const { path, value } = part.take(textKeyOf(part) as string) as Place;
-  turns.say(value as string, path);
-};
+function takeText(part: Unread): Place | undefined {
+  const key = textKeyOf(part);
+  return key === undefined ? undefined : part.take(key);
+}
+
+const readText: PartReader = (part, turns) => turns.content(takeText(part));
 
 function readerOf(part: Unread): PartReader | undefined {
   for (const dialect of DIALECTS) {
@@ -185,7 +189,7 @@ export class Turns extends Messages {
     const isShareGpt = turn.role === undefined;
     const [speaker, text] = isShareGpt ? [turn.from, turn.value] : [turn.role, turn.content];
     const { reasoning_content: reasoning } = turn;
-    const role = PLAIN_SPEAKERS.has(speaker) ? ROLES.get(speaker as string) : undefined;
+    const role = PLAIN_ROLES.get(speaker);
     if (!role || typeof text !== "string") return false;
     if (Object.keys(turn).length !== (typeof reasoning === "string" ? 3 : 2)) return false;
     this.begin(role);
@@ -239,13 +243,11 @@ export class Turns extends Messages {
   }
 
   #reasoning(turn: Unread, key: string): void {
-    const value = turn.peek(key);
-    if (value === undefined) return;
-    const place = turn.take(key) as Place;
+    const place = turn.take(key);
+    if (!place) return;
+    const { value } = place;
     if (!Array.isArray(value) || !value.every((item) => textKeyOf(peekAt(item)))) this.think(place);
-    else
-      for (const part of itemsOf(place).map((item) => turn.adopt(item)))
-        this.think(part.take(textKeyOf(part) as string));
+    else for (const part of itemsOf(place).map((item) => turn.adopt(item))) this.think(takeText(part));
   }
 
   /** Gives a turn's name, call id and weight to the messages that it became. */
@@ -262,8 +264,9 @@ export class Turns extends Messages {
 
   /** An object with no role: a request that holds the turns, an exchange, or a part that stands as an item of its own. */
   #unspoken(turn: Unread, usual: Role): void {
-    if (Array.isArray(turn.peek("messages"))) {
-      this.add(turn.take("messages") as Place, usual);
+    const messages = Array.isArray(turn.peek("messages")) && turn.take("messages");
+    if (messages) {
+      this.add(messages, usual);
       this.keepRest(turn);
     } else if (Array.isArray(turn.peek("parts"))) this.#spoken(turn, usual, usual);
     else if (isPart(turn.value) || (turn.peek("type") !== undefined && turn.peek("content") === undefined)) {

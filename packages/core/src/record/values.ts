@@ -7,13 +7,18 @@ export const MAX_DEPTH = 64;
 export function isTooDeep(value: unknown, levels = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, levels - 1));
-  for (const key in value) if (isTooDeep((value as Row)[key], levels - 1)) return true;
+  if (!isRow(value)) return Array.isArray(value) && value.some((item) => isTooDeep(item, levels - 1));
+  for (const key in value) if (isTooDeep(value[key], levels - 1)) return true;
   return false;
 }
 
 export function isRow(value: unknown): value is Row {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object's members. Any other value has none. */
+export function orEmpty(value: unknown): Row {
+  return isRow(value) ? value : {};
 }
 
 /** Every row of a file has much the same keys, so what follows from a key is worked out once. */
@@ -51,13 +56,14 @@ export function unknownShape(problem: string, fix: string): AgarError {
   return new AgarError("unknown-shape", { problem, fix });
 }
 
+type LeafChange = (leaf: unknown, path: string[]) => unknown;
+
 /** A copy in which `change` has replaced each value that is no list or object. It is given the keys that lead there. */
-export function mapLeaves(
-  value: unknown,
-  change: (leaf: unknown, path: string[]) => unknown,
-  path: string[] = [],
-): unknown {
+export function mapLeaves(value: unknown, change: LeafChange, path: string[] = []): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, path));
-  if (!isRow(value)) return change(value, path);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, change, [...path, key])]));
+  return isRow(value) ? mapRowLeaves(value, change, path) : change(value, path);
+}
+
+export function mapRowLeaves(row: Row, change: LeafChange, path: string[] = []): Row {
+  return Object.fromEntries(Object.entries(row).map(([key, item]) => [key, mapLeaves(item, change, [...path, key])]));
 }

@@ -9,10 +9,12 @@ function labelled(encoding: Encoding, { text, supervised }: Rendered): Encoded {
   const inPoints = (offset: number): number => text.slice(0, offset).replace(/[\ud800-\udbff]/g, "").length;
   const spans = supervised.map(({ start, end }) => ({ start: inPoints(start), end: inPoints(end) }));
   const input_ids = encoding.getIds();
+  const offsets = encoding.getOffsets();
   let span = spans.shift();
-  const labels = encoding.getOffsets().map(([start = 0, end = 0], token) => {
+  const labels = input_ids.map((id, token) => {
+    const [start = 0, end = 0] = offsets[token] ?? [];
     while (span && span.end <= start) span = spans.shift();
-    return span && span.start < end ? (input_ids[token] as number) : NO_LOSS;
+    return span && span.start < end ? id : NO_LOSS;
   });
   return { input_ids, labels };
 }
@@ -29,12 +31,18 @@ export class Encoder {
   }
 
   async encode(rows: readonly Rendered[]): Promise<Encoded[]> {
-    const quick = rows.map((row) => this.#byWord?.encode(row));
-    const declined = rows.filter((_, index) => !quick[index]).map(({ text }) => text);
+    const encoded = rows.map((row) => this.#byWord?.encode(row) ?? row);
+    const declined = encoded.filter((row) => "text" in row);
+    const texts = declined.map(({ text }) => text);
     const encodings =
-      declined.length > 0 ? await (await this.#native()).encodeBatch(declined, { addSpecialTokens: false }) : [];
+      texts.length > 0 ? await (await this.#native()).encodeBatch(texts, { addSpecialTokens: false }) : [];
     let next = 0;
-    return rows.map((row, index) => quick[index] ?? labelled(encodings[next++] as Encoding, row));
+    return encoded.map((row) => {
+      if (!("text" in row)) return row;
+      const encoding = encodings[next++];
+      if (!encoding) throw invalidTokenizer(this.#files.name, "It left a row without tokens.");
+      return labelled(encoding, row);
+    });
   }
 
   async decode(runs: number[][]): Promise<string[]> {

@@ -76,21 +76,20 @@ export function layOut({ chat, slots }: Skeleton, template: ChatTemplate, contro
   const { messages } = chat;
   const text = template.render(chat);
   const markers = markersIn(text);
+  const [masked, trained] = [messages.map(isMasked), messages.map(isTrained)];
   const missing = slots.filter((_, index) => !markers.some(({ slot }) => slot === index));
-  const lost = missing.findLast(({ turn, kind }) => kind !== "reasoning" || !isMasked(messages[turn] as Message));
+  const lost = missing.findLast(({ turn, kind }) => kind !== "reasoning" || !masked[turn]);
   if (lost) throw dropped(lost, lost.turn === messages.length - 1);
   if (chat.tools?.length && template.render({ ...chat, tools: undefined }) === text) {
     throw new Unfit("text-dropped", "The chat template drops this row's list of tools.", ANOTHER_TEMPLATE);
   }
 
   const reasoningTurns = new Set(
-    slots
-      .filter(({ turn, kind }) => kind === "reasoning" && isTrained(messages[turn] as Message))
-      .map(({ turn }) => turn),
+    slots.filter(({ turn, kind }) => kind === "reasoning" && trained[turn]).map(({ turn }) => turn),
   );
   const layout: Layout = { text, markers, supervised: [], bareTurns: 0, dropsContextReasoning: missing.length > 0 };
   for (const [turn, message] of messages.entries()) {
-    if (!isTrained(message) || !slots.some((slot) => slot.turn === turn)) continue;
+    if (!trained[turn] || !slots.some((slot) => slot.turn === turn)) continue;
     const upTo = (count: number): typeof chat => ({ ...chat, messages: messages.slice(0, count) });
     const reasons = reasoningTurns.has(turn);
     const prompt = align(template.render(upTo(turn), true), text);

@@ -1,6 +1,7 @@
 import { Template } from "@huggingface/jinja";
 import { holds } from "../base/holds.js";
-import { mapLeaves } from "../record/values.js";
+import type { Row } from "../record/record.js";
+import { mapRowLeaves } from "../record/values.js";
 
 interface SyntaxNode {
   type: string;
@@ -11,6 +12,10 @@ interface SyntaxNode {
   operand?: SyntaxNode;
   body?: SyntaxNode[];
   alternate?: SyntaxNode[];
+}
+
+function isSyntaxNode(value: object): value is SyntaxNode {
+  return "type" in value && typeof value.type === "string";
 }
 
 /** Lists and objects reach a template function with each of their members still wrapped. */
@@ -33,11 +38,16 @@ function unwrapped(value: unknown): unknown {
   return Object.fromEntries([...value].map(([key, item]) => [key, unwrapped(item.value)]));
 }
 
+/** Python's `in`, for a list or a string. */
+function isAmong(value: unknown, whole: unknown): boolean {
+  return Array.isArray(whole) ? whole.includes(value) : String(whole).includes(String(value));
+}
+
 export const PYTHON_FUNCTIONS = {
   dict: (...parts: Map<string, Wrapped>[]): unknown => unwrapped(new Map(parts.flatMap((part) => [...part]))),
   python_reject(items: Wrapped[], test: string, against: unknown): unknown {
-    const unwanted = test === "in" ? (unwrapped(against) as unknown[]) : [against];
-    return unwrapped(items.filter(({ value }) => !unwanted.includes(value)));
+    const unwanted = test === "in" ? unwrapped(against) : [against];
+    return unwrapped(items.filter(({ value }) => !isAmong(value, unwanted)));
   },
   python_string: (value: unknown): string =>
     typeof value === "string" ? value : value === undefined ? "" : repr(value),
@@ -61,7 +71,8 @@ function callOf(name: keyof typeof PYTHON_FUNCTIONS, ...args: SyntaxNode[]): Syn
 function followPython(node: unknown): void {
   if (typeof node !== "object" || node === null) return;
   for (const child of node instanceof Map ? node.values() : Object.values(node)) followPython(child);
-  const { callee, args, filter, operand, body, alternate } = node as SyntaxNode;
+  if (!isSyntaxNode(node)) return;
+  const { callee, args, filter, operand, body, alternate } = node;
   const method = String(callee?.property?.value);
   if (operand && filter?.value === "string") Object.assign(node, callOf("python_string", operand));
   else if (operand && filter?.callee?.value === "reject" && /^(in|equalto)$/.test(`${filter.args?.[0]?.value}`)) {
@@ -88,12 +99,12 @@ const FIRST_STAND_IN = 7_391_846_205_000_000;
 const STAND_IN = /7391846205\d{6}/g;
 
 /** @huggingface/jinja has no type for such an integer, so its digits are put back into the rendered text. */
-export function withExactIntegers<T>(values: T, render: (values: T) => string): string {
+export function withExactIntegers(values: Row, render: (values: Row) => string): string {
   const integers: bigint[] = [];
   const standIn = (leaf: unknown): unknown =>
     typeof leaf === "bigint" ? FIRST_STAND_IN + integers.push(leaf) - 1 : leaf;
   if (!holds(values, (value) => typeof value === "bigint")) return render(values);
-  return render(mapLeaves(values, standIn) as T).replace(
+  return render(mapRowLeaves(values, standIn)).replace(
     STAND_IN,
     (digits) => `${integers[+digits - FIRST_STAND_IN] ?? digits}`,
   );

@@ -106,7 +106,7 @@ export class Renderer {
   /** Renders a made-up chat, to learn the template's habits. Nothing is said of it to the user. */
   sample(messages: Message[]): Rendered {
     const skeleton = skeletonOf({ messages, variables: this.variablesFor(messages) }, ["user", "assistant"]);
-    return fill(layOut(skeleton, this.template as ChatTemplate, this.#controlTokens), skeleton.slots);
+    return fill(layOut(skeleton, this.#chatTemplate(), this.#controlTokens), skeleton.slots);
   }
 
   async tokenise(rows: readonly Rendered[]): Promise<Tokenised[]> {
@@ -123,7 +123,7 @@ export class Renderer {
     );
     const runs = starts.map((start, index) => input_ids.slice(start, starts[index + 1]));
     const texts = await this.#encoder.decode(runs);
-    return texts.map((text, index) => ({ text, supervised: labels[starts[index] as number] !== NO_LOSS }));
+    return starts.map((start, index) => ({ text: texts[index] ?? "", supervised: labels[start] !== NO_LOSS }));
   }
 
   #plain(text: string): Rendered {
@@ -138,15 +138,17 @@ export class Renderer {
     return { text: whole, supervised: body.trim() ? [{ start: opening.length, end: whole.length }] : [] };
   }
 
+  #chatTemplate(): ChatTemplate {
+    if (this.template) return this.template;
+    throw new AgarError("no-chat-template", {
+      at: this.#options.tokenizer,
+      problem: "This tokenizer has no chat template.",
+      fix: "Name the model's instruction-tuned tokenizer, or give --chat-template FILE.",
+    });
+  }
+
   #chat(chat: Chat): Rendered {
-    const { template } = this;
-    if (!template) {
-      throw new AgarError("no-chat-template", {
-        at: this.#options.tokenizer,
-        problem: "This tokenizer has no chat template.",
-        fix: "Name the model's instruction-tuned tokenizer, or give --chat-template FILE.",
-      });
-    }
+    const template = this.#chatTemplate();
     if (chat.messages.length > MOST_MESSAGES) {
       throw new Unfit("too-long", `This row has over ${MOST_MESSAGES} messages.`, "Split the conversation");
     }

@@ -1,10 +1,25 @@
+import { entryOf } from "../base/tally.js";
 import { type Encoded, NO_LOSS, type Rendered } from "./rendered.js";
 import type { PreTokenizer, TokenizerJson } from "./tokenizer-files.js";
 
-interface Word {
-  ids: number[];
-  /** Each token's length in bytes. */
-  sizes: number[];
+/** `size` is in bytes. */
+interface Token {
+  id: number;
+  size: number;
+}
+
+type Word = readonly Token[];
+
+/** The pair of lowest rank is joined first. */
+interface Merge {
+  rank: number;
+  id: number;
+}
+
+/** A token of a word that is being merged. `merge` would join it to the next. */
+interface Piece extends Token {
+  next: Piece | undefined;
+  merge: Merge | undefined;
 }
 
 const CONTRACTIONS = "'s|'t|'re|'ve|'m|'ll|'d";
@@ -23,6 +38,8 @@ const DISPUTED = /[\x85\ufeff]|(?![\0-\u017e\u0180-\u052f]|\ufe0f)[\p{L}\p{N}\p{
 /** Merging takes time with the square of a word's length. */
 const LONGEST_WORD = 200;
 const WORDS_KEPT = 200_000;
+/** The id of what the vocabulary lacks. */
+const UNKNOWN = -1;
 
 /** Byte-level vocabularies write each unprintable byte as a letter from U+0100 on. */
 let nextLetter = 256;
@@ -48,7 +65,7 @@ export function anyOf(strings: readonly string[]): RegExp {
 }
 
 /**
- * Byte-level BPE that merges each distinct word once, several times faster than the native tokenizer.
+ * Byte-level BPE that merges each distinct word once, at under half the CPU of the native tokenizer (docs/benchmarks.md).
  * It declines every tokenizer and every row for which it might not give the same ids.
  */
 export class WordEncoder {
@@ -56,11 +73,9 @@ export class WordEncoder {
   readonly #words: RegExp;
   readonly #addedTokens: RegExp;
   readonly #added: Map<string, Word>;
-  /** -1 for a byte that the vocabulary lacks. */
   readonly #byteIds: number[];
-  /** Each merge's rank, by its left and right ids; and the id that it makes, by rank. */
-  readonly #ranks = new Map<number, Map<number, number>>();
-  readonly #merged: number[] = [];
+  /** By the left id, and then the right. */
+  readonly #merges = new Map<number, Map<number, Merge>>();
   readonly #known = new Map<string, Word>();
 
   static for(json: TokenizerJson): WordEncoder | undefined {
@@ -82,19 +97,16 @@ export class WordEncoder {
     this.#json = json;
     this.#words = new RegExp(pattern, "gu");
     this.#added = new Map(
-      json.added_tokens.map(({ content, id }) => [content, { ids: [id], sizes: [Buffer.byteLength(content)] }]),
+      json.added_tokens.map(({ content, id }) => [content, [{ id, size: Buffer.byteLength(content) }]]),
     );
     this.#addedTokens = anyOf([...this.#added.keys()]);
     const { vocab, merges } = json.model;
-    this.#byteIds = BYTE_LETTERS.map((letter) => vocab[letter] ?? -1);
-    for (let rank = 0; rank < merges.length; rank++) {
-      const merge = merges[rank] as string | string[];
+    this.#byteIds = BYTE_LETTERS.map((letter) => vocab[letter] ?? UNKNOWN);
+    merges.forEach((merge, rank) => {
       const [left = "", right = ""] = typeof merge === "string" ? merge.split(" ") : merge;
-      const leftId = vocab[left] as number;
-      if (!this.#ranks.has(leftId)) this.#ranks.set(leftId, new Map());
-      this.#ranks.get(leftId)?.set(vocab[right] as number, rank);
-      this.#merged.push(vocab[left + right] as number);
-    }
+      const byRight = entryOf(this.#merges, vocab[left] ?? UNKNOWN, () => new Map<number, Merge>());
+      byRight.set(vocab[right] ?? UNKNOWN, { rank, id: vocab[left + right] ?? UNKNOWN });
+    });
   }
 
   encode({ text, supervised }: Rendered): Encoded | undefined {
@@ -110,11 +122,11 @@ export class WordEncoder {
       for (const spelling of index % 2 ? [part] : (part.match(this.#words) ?? [])) {
         const word = index % 2 ? this.#added.get(spelling) : (this.#known.get(spelling) ?? this.#merge(spelling));
         if (!word) return undefined;
-        for (let token = 0; token < word.ids.length; token++) {
+        for (const { id, size } of word) {
           while (span && span.end <= position) span = spans.shift();
-          position += word.sizes[token] as number;
-          input_ids.push(word.ids[token] as number);
-          labels.push(span && span.start < position ? (word.ids[token] as number) : NO_LOSS);
+          position += size;
+          input_ids.push(id);
+          labels.push(span && span.start < position ? id : NO_LOSS);
         }
       }
     }
@@ -126,8 +138,8 @@ export class WordEncoder {
     const { vocab, ignore_merges } = this.#json.model;
     const bytes = Buffer.from(spelling);
     const whole = ignore_merges && vocab[Array.from(bytes, (byte) => BYTE_LETTERS[byte]).join("")];
-    const word = typeof whole === "number" ? { ids: [whole], sizes: [bytes.length] } : this.#mergeBytes(bytes);
-    if (word.ids.includes(-1)) return undefined;
+    const word = typeof whole === "number" ? [{ id: whole, size: bytes.length }] : this.#mergeBytes(bytes);
+    if (word.some(({ id }) => id === UNKNOWN)) return undefined;
     // A copy, since a slice would keep its whole row in memory.
     this.#known.set(bytes.toString(), word);
     return word;
@@ -135,27 +147,32 @@ export class WordEncoder {
 
   /** Joins the pair of lowest rank, the leftmost first, until none is left. */
   #mergeBytes(bytes: Buffer): Word {
-    const ids: number[] = [];
-    const sizes: number[] = [];
-    for (const byte of bytes) {
-      ids.push(this.#byteIds[byte] as number);
-      sizes.push(1);
+    let first: Piece | undefined;
+    for (let at = bytes.length - 1; at >= 0; at--) {
+      first = { id: this.#byteIds[bytes[at] ?? 0] ?? UNKNOWN, size: 1, next: first, merge: undefined };
+      this.#findMerge(first);
     }
-    const none = this.#merged.length;
-    const rankAt = (at: number): number => this.#ranks.get(ids[at] as number)?.get(ids[at + 1] ?? -1) ?? none;
-    const ranks = ids.map((_, at) => rankAt(at));
     for (;;) {
-      let best = 0;
-      for (let at = 1; at < ranks.length; at++) if ((ranks[at] as number) < (ranks[best] as number)) best = at;
-      if (ranks[best] === none) return { ids, sizes };
-      ids[best] = this.#merged[ranks[best] as number] as number;
-      sizes[best] = (sizes[best] as number) + (sizes[best + 1] as number);
-      for (const list of [ids, sizes, ranks]) {
-        for (let at = best + 1; at < list.length - 1; at++) list[at] = list[at + 1] as number;
-        list.pop();
+      let best: Piece | undefined;
+      let beforeBest: Piece | undefined;
+      for (let piece = first, before: Piece | undefined; piece; before = piece, piece = piece.next) {
+        if (!piece.merge || (best?.merge && best.merge.rank <= piece.merge.rank)) continue;
+        best = piece;
+        beforeBest = before;
       }
-      ranks[best] = rankAt(best);
-      if (best > 0) ranks[best - 1] = rankAt(best - 1);
+      if (!best?.merge || !best.next) break;
+      best.id = best.merge.id;
+      best.size += best.next.size;
+      best.next = best.next.next;
+      this.#findMerge(best);
+      if (beforeBest) this.#findMerge(beforeBest);
     }
+    const word: Token[] = [];
+    for (let piece = first; piece; piece = piece.next) word.push(piece);
+    return word;
+  }
+
+  #findMerge(piece: Piece): void {
+    piece.merge = piece.next && this.#merges.get(piece.id)?.get(piece.next.id);
   }
 }

@@ -39,7 +39,7 @@ function chartBlock({ title, note, bars, unit, reference }: EvalChart): Block {
   const notes = [
     note ?? (unit === "points" && "In percentage points."),
     !note?.includes("95%") && bars.some(({ low }) => low !== undefined) && "Lines are 95% intervals.",
-    Boolean(reference) && `The tick is at ${show(reference as number)}.`,
+    !!reference && `The tick is at ${show(reference)}.`,
   ];
   return {
     type: "bars",

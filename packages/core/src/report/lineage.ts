@@ -5,7 +5,7 @@ import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { readRows } from "../read/read-corpus.js";
-import type { SnapshotLine } from "../store/lines.js";
+import { isSnapshotLine, type SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
 import type { PackedRow } from "./rows.js";
 
@@ -67,8 +67,8 @@ export class Lineage {
     for (const [position, { name, file }] of stages.entries()) {
       for await (const batch of readRows(join(run, file))) {
         for (const entry of batch) {
-          if ("error" in entry) continue;
-          const line = entry.row as unknown as SnapshotLine;
+          if ("error" in entry || !isSnapshotLine(entry.row)) continue;
+          const line = entry.row;
           if (!owners.has(line.id)) continue;
           const json = Buffer.from(JSON.stringify(stepOf(name, line, shared ? line.id : undefined)));
           entryOf(this.steps, line.id, () => []).push({ position, json });

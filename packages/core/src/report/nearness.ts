@@ -64,7 +64,8 @@ export class Nearness {
         .sort(nearerFirst);
       if (!best) continue;
       const { item, score, method, span, overlaps, field } = best;
-      if (method === "cosine") (this.bins[Math.min(BINS - 1, Math.max(0, Math.floor(score * BINS)))] as number)++;
+      const bin = Math.min(BINS - 1, Math.max(0, Math.floor(score * BINS)));
+      if (method === "cosine") this.bins[bin] = (this.bins[bin] ?? 0) + 1;
       else this.byWording++;
       this.closest.push({
         score,

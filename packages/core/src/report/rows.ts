@@ -9,7 +9,8 @@ import { type RecordEntry, readRows } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { CorpusRecord, Field, Labels } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
-import type { RejectedLine } from "../store/lines.js";
+import { orEmpty } from "../record/values.js";
+import { isRejectedLine, type RejectedLine } from "../store/lines.js";
 import { RUN_FILES } from "../store/run-folder.js";
 
 /** As JSON bytes, which take less room than objects and keep no batch of the corpus alive. */
@@ -65,7 +66,7 @@ function partialRecord({ row }: RejectedLine): Pick<CorpusRecord, "fields" | "la
     return toRecord(row);
   } catch (error) {
     if (!(error instanceof AgarError)) throw error;
-    return { fields: [], labels: (row.metadata ?? {}) as Labels };
+    return { fields: [], labels: orEmpty(row.metadata) };
   }
 }
 
@@ -88,8 +89,8 @@ export class ReaderRows {
     for await (const batch of readRows(join(run, RUN_FILES.rejected))) {
       for (const entry of batch) {
         // A run that is going on may be half-way through a line.
-        if ("error" in entry) continue;
-        const rejected = entry.row as unknown as RejectedLine;
+        if ("error" in entry || !isRejectedLine(entry.row)) continue;
+        const rejected = entry.row;
         const { id, bucket, stage, rule, findings, reply } = rejected;
         onRejected(rejected);
         increment(

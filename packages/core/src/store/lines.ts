@@ -1,5 +1,6 @@
 import type { Finding } from "../record/finding.js";
 import type { Row } from "../record/record.js";
+import { isRow } from "../record/values.js";
 
 /** A line of `rejected.jsonl`. */
 export interface RejectedLine {
@@ -35,4 +36,14 @@ export interface SnapshotLine {
   /** For a drawn item: the ids of the calls that wrote and measured it. */
   from?: string[];
   flavor_version: number;
+}
+
+export function isRejectedLine(line: Row): line is Row & RejectedLine {
+  return (
+    typeof line.id === "string" && typeof line.rule === "string" && Array.isArray(line.findings) && isRow(line.row)
+  );
+}
+
+export function isSnapshotLine(line: Row): line is Row & SnapshotLine {
+  return typeof line.id === "string" && typeof line.flavor_version === "number";
 }

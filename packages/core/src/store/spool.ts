@@ -1,4 +1,7 @@
 import { readSync, writeFileSync } from "node:fs";
+import { parseJson } from "../base/json.js";
+import type { Row } from "../record/record.js";
+import { isRow } from "../record/values.js";
 
 export interface Place {
   offset: number;
@@ -28,4 +31,10 @@ export class Spool {
     readSync(this.#file, line, 0, bytes, offset);
     return line;
   }
+}
+
+export function parseSpooled(line: string): Row {
+  const row = parseJson(line);
+  if (isRow(row)) return row;
+  throw new Error("A scratch file was changed while the job ran.");
 }

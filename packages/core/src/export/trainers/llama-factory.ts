@@ -96,9 +96,10 @@ function shareGptColumns(example: Example, job: Job): Row {
       "Use --trainer trl",
     );
   }
-  if (!rejected) return { conversations, label: example.desirable };
+  const [loser] = rejected ?? [];
+  if (!loser) return { conversations, label: example.desirable };
   const chosen = conversations.pop();
-  return { conversations, chosen, rejected: turnOf(rejected[0] as Message, job) };
+  return { conversations, chosen, rejected: turnOf(loser, job) };
 }
 
 /** It cuts a longer row in silence, and its own templates can be wordier than the model's, above all for tools. */
@@ -130,7 +131,7 @@ export const LLAMA_FACTORY: Trainer = {
     const [dataset, ...others] = Object.keys(paths);
     return {
       stage: STAGES[format],
-      dataset_dir: dirname(Object.values(paths)[0] as string),
+      dataset_dir: dirname(Object.values(paths)[0] ?? "."),
       dataset,
       ...(others.length > 0 && { eval_dataset: others.join(",") }),
       ...cutoffFor(maxLength),

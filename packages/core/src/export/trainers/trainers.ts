@@ -6,16 +6,16 @@ import { TINKER } from "./tinker.js";
 import type { Trainer } from "./trainer.js";
 import { ANY_TRAINER, TRL } from "./trl.js";
 
-const TRAINERS = {
+export const TRAINER_NAMES = ["trl", "axolotl", "llama-factory", "llama-factory-v1", "tinker"] as const;
+export type TrainerName = (typeof TRAINER_NAMES)[number];
+
+const TRAINERS: Record<TrainerName, Trainer> = {
   trl: TRL,
   axolotl: AXOLOTL,
   "llama-factory": LLAMA_FACTORY,
   "llama-factory-v1": LLAMA_FACTORY_V1,
   tinker: TINKER,
 };
-
-export type TrainerName = keyof typeof TRAINERS;
-export const TRAINER_NAMES = Object.keys(TRAINERS) as TrainerName[];
 
 export function trainerFor({ trainer: name, format }: { trainer?: TrainerName; format: Format }): Trainer {
   if (!FORMATS.includes(format)) {

@@ -52,7 +52,8 @@ export const axolotl: Dialect = {
   part(part) {
     if (part.peek("type") !== "tool_response" || !isRow(part.peek("value"))) return undefined;
     return (_, turns) => {
-      const answer = part.open("value") as Unread;
+      const answer = part.open("value");
+      if (!answer) return;
       turns.result(answer, answer.word("id"), answer.word("name"), () => turns.data(answer.take("content")));
     };
   },

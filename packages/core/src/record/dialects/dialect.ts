@@ -1,6 +1,7 @@
 import type { Messages, Role } from "../messages.js";
 import type { Place, Unread } from "../place.js";
 import type { Row } from "../record.js";
+import { orEmpty } from "../values.js";
 
 /** A value that is read as if the row had it under `key`. */
 export interface Member extends Place {
@@ -8,19 +9,21 @@ export interface Member extends Place {
 }
 
 /** The parts that the top-level keys of a row play. */
-export type Part =
-  | "system"
-  | "history"
-  | "chat"
-  | "prompt"
-  | "context"
-  | "reasoning"
-  | "calls"
-  | "reply"
-  | "chosen"
-  | "rejected"
-  | "text"
-  | "tools";
+export const PARTS = [
+  "system",
+  "history",
+  "chat",
+  "prompt",
+  "context",
+  "reasoning",
+  "calls",
+  "reply",
+  "chosen",
+  "rejected",
+  "text",
+  "tools",
+] as const;
+export type Part = (typeof PARTS)[number];
 
 /** What a dialect may ask of the reader of turns, in `../turns.ts`. */
 export interface Turns extends Messages {
@@ -56,13 +59,14 @@ export interface Dialect {
 }
 
 export function membersOf({ path, value }: Place): Member[] {
-  return Object.entries(value as Row).map(([key, item]) => ({ key, path: `${path}.${key}`, value: item }));
+  return Object.entries(orEmpty(value)).map(([key, item]) => ({ key, path: `${path}.${key}`, value: item }));
 }
 
 /** The first of a response's alternatives is the reply. The others are kept, and linted as replies. */
 export function firstAlternative(alternatives: Place[], replyKeys: string[], turns: Turns): Member[] {
   for (const other of alternatives.slice(1)) turns.keep(other, "assistant");
-  return membersOf(alternatives[0] as Place).map((one) =>
-    replyKeys.includes(one.key) ? { ...one, key: "completion" } : one,
-  );
+  return alternatives
+    .slice(0, 1)
+    .flatMap(membersOf)
+    .map((one) => (replyKeys.includes(one.key) ? { ...one, key: "completion" } : one));
 }

@@ -1,6 +1,5 @@
-import { itemsOf, type Place, type Unread } from "../place.js";
-import type { Row } from "../record.js";
-import { isRow } from "../values.js";
+import { itemsOf, type Place } from "../place.js";
+import { isRow, orEmpty } from "../values.js";
 import { type Dialect, firstAlternative, type Member, membersOf } from "./dialect.js";
 
 const TYPE_NAME = /^(STRING|NUMBER|INTEGER|BOOLEAN|ARRAY|OBJECT|NULL)$/;
@@ -15,7 +14,7 @@ function asJsonSchema(value: unknown, key?: string): unknown {
 
 /** Preference tuning scores two completions. Any beyond the best and the worst are kept as labels. */
 function pairOf(member: Member): Member[] {
-  const scoreOf = ({ value }: Place): number => Number((value as Row).score);
+  const scoreOf = ({ value }: Place): number => Number(orEmpty(value).score);
   const ranked = itemsOf(member).sort((a, b) => scoreOf(b) - scoreOf(a));
   return ranked.flatMap((item, rank) => {
     const side = rank === 0 ? "chosen" : rank === ranked.length - 1 ? "rejected" : undefined;
@@ -32,8 +31,8 @@ export const gemini: Dialect = {
   unwrap(member, _, turns) {
     const { key, value } = member;
     if (Array.isArray(value)) {
-      if (value.length === 0 || !value.every(isRow)) return undefined;
-      const [first] = value as [Row];
+      const first = value.every(isRow) && value[0];
+      if (!first) return undefined;
       if (key === "contents" && "parts" in first) return [{ ...member, key: "messages" }];
       if (key === "candidates" && isRow(first.content)) return firstAlternative(itemsOf(member), ["content"], turns);
       return key === "completions" && value.length > 1 && isRow(first.completion) && "score" in first
@@ -53,7 +52,8 @@ export const gemini: Dialect = {
     if (isRow(part.peek("function_call"))) return (_, turns) => turns.calls(part.take("function_call"));
     if (!isRow(part.peek("function_response"))) return undefined;
     return (_, turns) => {
-      const answer = part.open("function_response") as Unread;
+      const answer = part.open("function_response");
+      if (!answer) return;
       turns.result(answer, answer.word("id"), answer.word("name"), () => {
         turns.data(answer.take("response"));
         if (answer.peek("parts")) turns.omit(`${answer.path}.parts`, "media");

@@ -1,24 +1,24 @@
 import type { Row } from "../record.js";
-import { isRow, mapLeaves } from "../values.js";
+import { mapRowLeaves, orEmpty } from "../values.js";
 import type { Dialect } from "./dialect.js";
 
 const REFERENCE = /^(?:attachment|tc):\/\/(.+)$/;
 
-export function isInspectSample(row: Row): boolean {
+export function isInspectSample(row: Row): row is Row & { messages: unknown[] } {
   return typeof row.epoch === "number" && "target" in row && "input" in row && Array.isArray(row.messages);
 }
 
 /** A log stores each long text once, under `attachments`, and refers to it elsewhere. */
-function resolved(value: unknown, attachments: Row): unknown {
-  return mapLeaves(value, (leaf) => {
+function resolved(sample: Row, attachments: Row): Row {
+  return mapRowLeaves(sample, (leaf) => {
     const hash = typeof leaf === "string" ? REFERENCE.exec(leaf)?.[1] : undefined;
     return hash !== undefined && Object.hasOwn(attachments, hash) ? attachments[hash] : leaf;
   });
 }
 
 /** Only the model's events list its tools. A grader's or a sub-agent's call wrote none of the sample's messages. */
-function toolsOf(events: unknown, messages: Row[]): unknown[] {
-  const ids = new Set(messages.map((message) => message?.id));
+function toolsOf(events: unknown, messages: unknown[]): unknown[] {
+  const ids = new Set(messages.map((message) => orEmpty(message).id));
   const tools = new Map<unknown, unknown>();
   for (const event of Array.isArray(events) ? events : []) {
     if (event?.event !== "model" || !Array.isArray(event.tools)) continue;
@@ -32,13 +32,14 @@ export const inspect: Dialect = {
   row(row) {
     if (!isInspectSample(row)) return undefined;
     const { events, events_data: _, timelines: __, attachments, ...own } = row;
-    const whole = { tools: toolsOf(events, row.messages as Row[]), ...own };
+    const whole = { tools: toolsOf(events, row.messages), ...own };
     const { id, epoch, task, model, messages, tools, metadata, scores, ...sample } = resolved(
       whole,
-      isRow(attachments) ? attachments : {},
-    ) as Row;
-    const turns = (messages as Row[]).length > 0 ? { messages } : { prompt: sample.input };
-    const stop_reason = (sample.output as { choices?: Row[] } | undefined)?.choices?.[0]?.stop_reason;
+      orEmpty(attachments),
+    );
+    const turns = row.messages.length > 0 ? { messages } : { prompt: sample.input };
+    const { choices } = orEmpty(sample.output);
+    const { stop_reason } = orEmpty(Array.isArray(choices) && choices[0]);
     // Every epoch of a sample has the same id.
     return {
       id: epoch === 1 ? id : `${id}_epoch_${epoch}`,

@@ -1,4 +1,4 @@
-import { itemsOf, type Place } from "../place.js";
+import { itemsOf } from "../place.js";
 import { isRow } from "../values.js";
 import { type Dialect, firstAlternative, membersOf, type PartReader } from "./dialect.js";
 
@@ -21,7 +21,7 @@ const ITEMS = new Map<unknown, PartReader>([
   [
     "mcp_call",
     (part, turns) => {
-      const id = part.peek("id") as string | undefined;
+      const id = part.peek("id")?.toString();
       readCall(part, turns);
       turns.result(part, id, undefined, () => turns.data(part.take("output", "error")));
     },
@@ -81,7 +81,7 @@ export const openAi: Dialect = {
     if (turn.peek("type") === "message") return turn.take("type") && "piece";
     // gpt-oss writes its reasoning as a message on a channel of its own.
     if (turn.peek("channel") === "analysis" && typeof turn.peek("content") === "string") {
-      turns.think(turn.take("content") as Place);
+      turns.think(turn.take("content"));
     }
     return turn.peek("channel") === undefined ? undefined : "piece";
   },
