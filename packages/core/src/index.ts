@@ -14,6 +14,7 @@ export { measureTokens, type ShownRow, showRow } from "./export/inspect.js";
 export { type MixManifest, type MixOptions, mix } from "./export/mix.js";
 export type { MixPlan } from "./export/mix-plan.js";
 export { type PublishOptions, type PublishResult, publish } from "./export/publish.js";
+export { defineFlavor, type FlavorDefinition, type FlavorRef } from "./flavor/definition.js";
 export { init } from "./flavor/init.js";
 export type { Judgement } from "./flavor/judge.js";
 export type { Overrides } from "./flavor/overrides.js";

@@ -28,9 +28,9 @@ async function listFlavors({ json }: Flags): Promise<void> {
   );
 }
 
-async function startFlavor(folder: string, { json, from }: Flags): Promise<void> {
+async function startFlavor(folder: string, { json, ...options }: Flags & { extends?: string }): Promise<void> {
   const { init } = await import("agar");
-  printResult(init(folder, { from }), json, ({ files }) =>
+  printResult(init(folder, options), json, ({ files }) =>
     printable(`${files.map((file) => `${folder}/${file}`).join("\n")}\nNext: agar run ${shellWord(folder)} --dry-run`),
   );
 }
@@ -47,5 +47,6 @@ export function defineBrowse(program: Command): void {
     .description("Start a flavor of your own in a new folder.")
     .argument("<name>", "the folder, which also names the flavor")
     .option("--from <flavor>", "copy this flavor, instead of a small starter")
+    .option("--extends <flavor>", "write only your changes to this flavor, instead of a copy")
     .action(startFlavor);
 }

@@ -1,6 +1,7 @@
 import { AgarError, type Problem, suggest } from "../base/errors.js";
 import { type ContextOptions, inJob } from "../base/job.js";
 import { entryOf, ranked } from "../base/tally.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
 import { duplicate } from "../lint/built-in/duplicate.js";
@@ -21,7 +22,7 @@ import { type Wording, wordingOf } from "./wording.js";
 
 export interface AuditOptions extends ReadOptions, ContextOptions, Pick<Overrides, "presets" | "set"> {
   /** The flavor whose mix a file is compared with. A run is compared with its own plan. */
-  flavor?: string;
+  flavor?: FlavorRef;
   /** The label that stands for the bucket. Default: `bucket`. */
   by?: string;
 }

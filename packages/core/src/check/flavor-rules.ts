@@ -4,12 +4,12 @@ import { AgarError } from "../base/errors.js";
 import { warn } from "../base/job.js";
 import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
 import { openCast } from "../flavor/cast.js";
-import { needsTrust } from "../flavor/consent.js";
+import { isOutOfReach } from "../flavor/consent.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import { type Bench, Judges } from "../flavor/judges.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
 import type { FlavorConfig } from "../flavor/schema.js";
-import { findFlavor } from "../flavor/shipped.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import { standingOf, status } from "../run/status.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
@@ -38,9 +38,9 @@ function journalsAbout(corpus: string): string[] {
 export async function flavorRules(corpus: string, options: CheckOptions): Promise<RuleSet> {
   const { only, bans = [] } = options;
   const isRun = isRunFolder(corpus);
-  const loading = isRun ? loadRunFlavor(corpus, options) : loadFlavor(options.flavor as string, options);
+  const loading = isRun ? loadRunFlavor(corpus, options) : loadFlavor(options.flavor as FlavorRef, options);
   const flavor = await loading.catch(async (error) => {
-    if (!(needsTrust(error) && isRun && (await namesNoRuleOf(corpus, options)))) throw error;
+    if (!(isOutOfReach(error) && isRun && (await namesNoRuleOf(corpus, options)))) throw error;
   });
   if (!flavor) return plainRules(corpus, options);
   if (!only) assertOwnRulesGiven(flavor);
@@ -93,7 +93,7 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
     );
   return {
     rules: [...[...row, ...graders].filter(runs), ...stageRules.filter(runsOnStage)],
-    inputs: [...bans, ...flavor.files.used.values(), ...(options.flavor ? [findFlavor(options.flavor)] : [])],
+    inputs: [...bans, ...flavor.files.used.values(), ...flavor.yamlFiles],
     mayIdle: ({ rule, lacks }) => !asked.includes(rule.id) && !isNew(rule.id) && (lacks === "value" || !options.flavor),
     calls,
     judgements,

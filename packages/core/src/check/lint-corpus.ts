@@ -2,6 +2,7 @@ import { AgarError } from "../base/errors.js";
 import { assertNotInterrupted, warn, withoutWarnings } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import { costOf, createLinter, type Linter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { BrokenEntry } from "../read/entry.js";
@@ -20,7 +21,7 @@ import { type CheckResult, type Linted, type LocatedFinding, Tally } from "./tal
 
 export interface LintCorpusOptions extends ReadOptions {
   /** The flavor whose rows these are, if they are not a run's. */
-  flavor?: string;
+  flavor?: FlavorRef;
   /** A JSONL file for the rows that pass. Rows read from JSONL are copied byte for byte. */
   keep?: string;
   /** A JSONL file for the others, each with its place and findings. */

@@ -1,4 +1,5 @@
 import type { ContextOptions } from "../base/job.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Judgement } from "../flavor/judge.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { RuleChoice } from "./choose-rules.js";
@@ -11,8 +12,8 @@ export interface CheckOptions
     SpendOptions,
     ContextOptions,
     Omit<LintCorpusOptions, "copy"> {
-  /** A shipped name, a folder or a YAML file. A run is checked under its frozen flavor unless this names another. */
-  flavor?: string;
+  /** A run is checked under its frozen flavor unless this names another. */
+  flavor?: FlavorRef;
   /** Called with each verdict of a judge, passes included. */
   onJudgement?: (judgement: Judgement) => void;
 }

@@ -1,5 +1,6 @@
 import { NO_FIGURE } from "../base/format.js";
 import { inJob, warn } from "../base/job.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import { type Arm, OUTCOMES } from "../flavor/evaluation.js";
 import { cautionsAbout } from "./answers.js";
 import { gatherArms } from "./arms.js";
@@ -38,7 +39,7 @@ function describeArms(arms: readonly Arm[], { gradeCutOff }: EvaluateOptions): E
 }
 
 /** Measures a flavor's behaviour in models, or in their saved answers. `source` is a flavor or a run folder. */
-export function evaluate(source: string, options: EvaluateOptions = {}): Promise<EvalResult> {
+export function evaluate(source: FlavorRef, options: EvaluateOptions = {}): Promise<EvalResult> {
   return inJob(options, async () => {
     const { flavor, run, folder, plan, measure } = await openJob(source, options);
     const journal = new EvalJournal(flavor, folder, options);

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { EvalContext, Section } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { AskRole } from "../flavor/judge.js";
@@ -35,10 +36,11 @@ export interface EvalJob {
   measure(arms: WholeArm[], askJudge: AskRole): Promise<Section[]>;
 }
 
-async function openFlavor(source: string, run: string | undefined, options: EvaluateOptions): Promise<Flavor> {
+async function openFlavor(source: FlavorRef, run: string | undefined, options: EvaluateOptions): Promise<Flavor> {
   const { presets, set, models, rules, trust } = options;
   const overrides = { presets, set, models, rules, trust };
   if (run === undefined) return loadFlavor(source, overrides);
+  if (typeof source !== "string") return loadRunFlavor(run, { ...overrides, flavor: source });
   const flavor = await loadRunFlavor(run, overrides);
   if (source === run || source === flavor.config.name) return flavor;
   throw new AgarError("other-flavor", {
@@ -96,9 +98,9 @@ function corpusOf(run: string | undefined): string | undefined {
   return dataset && statSync(dataset, { throwIfNoEntry: false })?.size ? dataset : undefined;
 }
 
-export async function openJob(source: string, options: EvaluateOptions): Promise<EvalJob> {
+export async function openJob(source: FlavorRef, options: EvaluateOptions): Promise<EvalJob> {
   const { baseline, regrade = false, sideEffects = false, gradeCutOff = false } = options;
-  const run = options.run ?? (isRunFolder(source) ? source : undefined);
+  const run = options.run ?? (typeof source === "string" && isRunFolder(source) ? source : undefined);
   const flavor = await openFlavor(source, run, options);
   const subjects = [...listOf(options.model).map(modelName), ...listOf(options.answers).map((path) => resolve(path))];
   if (subjects.length === 0) {

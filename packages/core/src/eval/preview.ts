@@ -1,6 +1,7 @@
 import { sum } from "../base/apportion.js";
 import { inJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { modelFor } from "../flavor/parts.js";
 import { rehearsedVerdict } from "../flavor/question.js";
@@ -86,7 +87,7 @@ function scores(model: string | Model): boolean {
 }
 
 /** The calls that an evaluation would make in a new folder. It needs no key, calls no model and writes nothing. */
-export function previewEval(source: string, options: EvaluateOptions = {}): Promise<EvalPreview> {
+export function previewEval(source: FlavorRef, options: EvaluateOptions = {}): Promise<EvalPreview> {
   return inJob(options, async () => {
     const { flavor, plan, measure } = await openJob(source, options);
     const planned = new Map<string, Planned>();

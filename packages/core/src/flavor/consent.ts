@@ -58,28 +58,36 @@ function grantFor(config: ModelConfig): string {
  * has done the same before, or says so. What the user names or types needs no consent.
  */
 export class Consent {
-  private readonly runs: string[];
-  private readonly grants: Grants;
+  private readonly runs: string[] = [];
+  private readonly grants = new Grants();
   private readonly ownTexts = new Set<string>();
   private readonly ownPaths = new Set<string>();
-  private readonly dataFolders: string[];
+  private ownFolders: string[] = [];
+  /** The user named every flavor that has been entered. */
+  private isOwn: boolean;
 
   constructor(
-    file: string,
     private readonly overrides: Overrides,
     private readonly fromRun: FromRun | undefined,
   ) {
-    const folder = dirname(resolve(file));
-    const places = new Set([folder, dirname(realpathSync(file))]);
+    this.isOwn = fromRun?.named !== false;
+    if (fromRun) this.guard([fromRun.run]);
+  }
+
+  /** Takes in the flavor, and then each that it extends. One in code has no file. */
+  enter(file: string | undefined, value: unknown): void {
+    const folder = resolve(file ? dirname(file) : ".");
+    const places = new Set(file ? [folder, dirname(realpathSync(file))] : []);
     const around = [...places].flatMap((place) => [place, dirname(place)]).filter(isRunFolder);
-    const isOwn = around.length === 0 && fromRun?.named !== false;
-    this.runs = [...(fromRun ? [fromRun.run] : []), ...around];
-    this.grants = new Grants();
-    this.dataFolders = [...this.runs, SHIPPED_FOLDER, ...(isOwn ? [folder] : [])].map((one) => realpathSync(one));
-    if (this.runs.length === 0) return;
-    const { set, pools, against, bans = [] } = overrides;
-    this.addOwn([set, pools, against, bans.map((path) => readBans(path).configs)], ".");
-    if (isOwn) this.addOwn([readYaml(file).value, set], folder);
+    this.guard(around);
+    this.isOwn &&= around.length === 0;
+    if (this.isOwn) this.addOwn([value, this.overrides.set], folder);
+    // A run's flavor gets no share in the folder of one that extends it.
+    this.ownFolders = this.isOwn ? [...this.ownFolders, ...(file ? [folder] : [])] : [];
+  }
+
+  allowParent(path: string, at: string): void {
+    if (!this.isOwn) this.allowFile(path, at);
   }
 
   allowFile(path: string, at: string): void {
@@ -113,6 +121,14 @@ export class Consent {
     return this.runs.length === 0 || this.overrides.trust === true;
   }
 
+  private guard(runs: string[]): void {
+    if (this.runs.length === 0 && runs.length > 0) {
+      const { set, pools, against, bans = [] } = this.overrides;
+      this.addOwn([set, pools, against, bans.map((path) => readBans(path).configs)], ".");
+    }
+    this.runs.push(...runs);
+  }
+
   private addOwn(value: unknown, folder: string): void {
     for (const text of textsIn(value)) {
       this.ownTexts.add(text);
@@ -132,7 +148,9 @@ export class Consent {
   private staysInside(path: string): boolean {
     const within = statSync(path).isDirectory() ? readdirSync(path, { withFileTypes: true }) : [];
     return (
-      this.dataFolders.some((folder) => isInside(folder, realpathSync(path))) &&
+      [...this.runs, SHIPPED_FOLDER, ...this.ownFolders].some((folder) =>
+        isInside(realpathSync(folder), realpathSync(path)),
+      ) &&
       within.every(
         (entry) => !entry.isSymbolicLink() && (!entry.isDirectory() || this.staysInside(join(path, entry.name))),
       )
@@ -148,6 +166,7 @@ export class Consent {
   }
 }
 
-export function needsTrust(error: unknown): error is AgarError {
-  return error instanceof AgarError && error.code === NEEDS_TRUST;
+/** A job that can do without a run's flavor goes on after such an error. */
+export function isOutOfReach(error: unknown): error is AgarError {
+  return error instanceof AgarError && [NEEDS_TRUST, "missing-module"].includes(error.code);
 }

@@ -13,13 +13,23 @@ export function filesIn(folder: string): string[] {
   return entries.filter((entry) => entry.isFile()).map((entry) => relative(folder, join(entry.parentPath, entry.name)));
 }
 
+/** Where a flavor's relative paths start. */
+export interface Homes {
+  /** The flavor's own. */
+  folder: string;
+  /** Under `extends`: each text as a path beside the file that wrote it. */
+  places: ReadonlyMap<string, string>;
+  /** For a path that a template has made: the folder of the file that `at` points into. */
+  folderOf(at: string): string;
+}
+
 /** Finds the files that a flavor names, and remembers them so that a run can freeze them. */
 export class FlavorFiles {
   /** Each reference as the flavor spells it, and where it led. */
   readonly used = new Map<string, string>();
 
   constructor(
-    readonly folder: string,
+    readonly homes: Homes,
     private readonly frozen: Readonly<Record<string, string>>,
     /** Texts typed as flags: a path in one is relative to the working directory. */
     private readonly typed: ReadonlySet<string>,
@@ -27,7 +37,7 @@ export class FlavorFiles {
   ) {}
 
   resolve(ref: string, at: string): string {
-    const path = this.find(ref);
+    const path = this.used.get(ref) ?? this.find(ref, at);
     if (!isRemote(path) && !existsSync(path)) {
       throw new AgarError("missing-file", {
         at,
@@ -40,10 +50,14 @@ export class FlavorFiles {
     return path;
   }
 
-  private find(ref: string): string {
+  private find(ref: string, at: string): string {
     if (this.typed.has(ref) && existsSync(ref)) return resolve(ref);
-    const place = Object.hasOwn(this.frozen, ref) ? (this.frozen[ref] as string) : ref;
-    return isRemote(place) ? place : resolve(this.folder, place);
+    const { folder, places, folderOf } = this.homes;
+    if (Object.hasOwn(this.frozen, ref)) {
+      const place = this.frozen[ref] as string;
+      return isRemote(place) ? place : resolve(folder, place);
+    }
+    return places.get(ref) ?? (isRemote(ref) ? ref : resolve(folderOf(at), ref));
   }
 }
 

@@ -15,6 +15,8 @@ export interface Flavor extends FlavorParts {
   /** The module as one file, which is how a run freezes it. */
   moduleCode: string | undefined;
   consent: Consent;
+  /** Its own, and those that it extends. */
+  yamlFiles: string[];
   /** The caller's own objects, which no run folder can hold. */
   own: { models: Model[]; rules: Rule[] };
 }

@@ -33,8 +33,8 @@ export async function freezeFlavor(flavor: Flavor, folder: string): Promise<Froz
   const moved: Record<string, string> = {};
   for (const [ref, path] of flavor.files.used) {
     if (ref === flavor.config.module) continue;
-    const own = relative(flavor.files.folder, path);
-    const isOutside = isRemote(path) || own.startsWith("..") || isAbsolute(own) || own === "";
+    const own = relative(flavor.files.homes.folder, path);
+    const isOutside = isRemote(path) || own.startsWith("..") || isAbsolute(own) || ["", FLAVOR_FILE].includes(own);
     const place = isOutside ? `outside/${sha256(ref).slice(0, 8)}/${basename(path).replace(/[^\w.-]/g, "_")}` : own;
     if (place !== ref) moved[ref] = place;
     if (!isRemote(path) && (await stat(path)).isFile()) await copyInto(join(folder, place), path);

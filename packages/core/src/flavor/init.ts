@@ -1,16 +1,20 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { stringify } from "yaml";
 import { z } from "zod";
 import { AgarError } from "../base/errors.js";
+import { isInside } from "../base/inside.js";
 import { packageRoot } from "../base/locations.js";
+import { readYaml } from "../base/yaml-file.js";
+import { isRow } from "../record/values.js";
 import { filesIn } from "./files.js";
 import { flavorSchema } from "./schema.js";
-import { FLAVOR_FILE, findFlavor } from "./shipped.js";
+import { FLAVOR_FILE, findFlavor, SHIPPED_FOLDER } from "./shipped.js";
 
 const SCHEMA_FILE = "flavor.schema.json";
 const STARTER = join(packageRoot, "templates", "starter");
 /** A path that climbs to another folder, in a flavor's YAML or in an import. */
-const OUTSIDE_FOLDER = /(?:\.\.\/)+[\w-]+(?=\/)/g;
+const OUTSIDE_FOLDER = /(?<!^extends:.*)(?:\.\.\/)+[\w-]+(?=\/)/gm;
 
 /** What editors check a `flavor.yaml` against. */
 export function flavorJsonSchema(): string {
@@ -36,8 +40,33 @@ function bringInside(from: string, folder: string): void {
   }
 }
 
-/** Starts a flavor in a new folder: a small working one, or a copy of another. */
-export function init(folder: string, options: { from?: string } = {}): { folder: string; files: string[] } {
+/** `parent` as the flavor in `folder` must spell it. A shipped flavor goes by its name, wherever Agar is installed. */
+function extendsLine(folder: string, parent: string): string {
+  const isShipped = resolve(parent, "../..") === SHIPPED_FOLDER;
+  const path = relative(folder, basename(parent) === FLAVOR_FILE ? dirname(parent) : parent).replaceAll("\\", "/");
+  return stringify({ extends: isShipped ? basename(dirname(parent)) : path }, { lineWidth: 0 });
+}
+
+function startExtension(folder: string, name: string, parent: string): void {
+  const hints = `# Write only what differs. Maps merge, and stages and rules merge by their name or id.
+# count: 200
+# rules:
+#   - { id: no-cliches, ban: [at the end of the day] }
+# remove: [rules.SOME-RULE]
+`;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    join(folder, FLAVOR_FILE),
+    `${stringify({ name })}${extendsLine(folder, parent)}
+${hints}`,
+  );
+}
+
+/** Starts a flavor in a new folder: a small working one, a copy of another, or one that extends another. */
+export function init(
+  folder: string,
+  options: { from?: string; extends?: string } = {},
+): { folder: string; files: string[] } {
   const name = basename(resolve(folder));
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
     throw new AgarError("folder-not-empty", {
@@ -45,6 +74,17 @@ export function init(folder: string, options: { from?: string } = {}): { folder:
       problem: "Something is already here.",
       fix: "Choose another name.",
     });
+  }
+  if (options.extends !== undefined) {
+    if (options.from !== undefined) {
+      throw new AgarError("idle-flag", {
+        at: "--from",
+        problem: "--extends copies nothing.",
+        fix: "Give one of the two.",
+      });
+    }
+    startExtension(folder, name, findFlavor(options.extends));
+    return { folder, files: [FLAVOR_FILE] };
   }
   const source = findFlavor(options.from ?? STARTER);
   if (basename(source) !== FLAVOR_FILE) {
@@ -54,13 +94,20 @@ export function init(folder: string, options: { from?: string } = {}): { folder:
       fix: "Copy the file yourself.",
     });
   }
+  const { value, locate } = readYaml(source);
+  const named = isRow(value) && typeof value.extends === "string" ? value.extends : undefined;
+  const parent = named && findFlavor(named, dirname(source), locate(["extends"]));
   copyFolder(dirname(source), folder);
   bringInside(resolve(dirname(source)), folder);
   const file = join(folder, FLAVOR_FILE);
   const body = readFileSync(file, "utf8")
     .replace(/^# yaml-language-server:.*\n/, "")
+    .replace(/^extends:.*\n?/m, (line) =>
+      parent && !isInside(resolve(dirname(source)), parent) ? extendsLine(folder, parent) : line,
+    )
     .replace(/^name:.*$/m, () => `name: ${JSON.stringify(name)}`);
-  writeFileSync(file, `# yaml-language-server: $schema=${SCHEMA_FILE}\n${body}`);
+  // The editors' schema is for whole flavors.
+  writeFileSync(file, parent ? body : `# yaml-language-server: $schema=${SCHEMA_FILE}\n${body}`);
   writeFileSync(join(folder, SCHEMA_FILE), flavorJsonSchema());
   return { folder, files: filesIn(folder).sort() };
 }

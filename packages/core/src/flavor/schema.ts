@@ -31,6 +31,8 @@ const axisSchema = z.union([
 export const roleSchema = z.union([modelConfigSchema, z.array(modelConfigSchema).min(1)]);
 
 export const flavorSchema = strictObject({
+  extends: z.string().optional().describe("The flavor that this one changes: a shipped name, a folder or a file."),
+  remove: z.array(z.string()).optional().describe("What to take out of that flavor, such as rules.no-meta."),
   name: z.string().regex(/^[^/\\]+$/, "Give a name without slashes"),
   description: z.string().optional(),
   card: strictObject({
@@ -86,6 +88,7 @@ export const flavorSchema = strictObject({
     .default({ settings: [], against: [] })
     .describe("Written by Agar: what flags and presets changed, so that an edited flavor can take it over."),
   library_rules: z.array(z.string()).default([]).describe("Written by Agar: the ids of rules given as objects."),
+  library_module: z.boolean().optional().describe("Written by Agar: the module was given as an object."),
   frozen_files: z
     .record(z.string(), z.string())
     .default({})

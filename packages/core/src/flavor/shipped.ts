@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { AgarError, suggest } from "../base/errors.js";
 import { packageRoot } from "../base/locations.js";
 import { readYaml } from "../base/yaml-file.js";
@@ -37,19 +37,16 @@ export function flavors(): ShippedFlavor[] {
   });
 }
 
-/** The YAML file behind a path, a folder or a shipped name. */
-export function findFlavor(source: string): string {
-  const places = [
-    source,
-    join(source, FLAVOR_FILE),
-    join(source, "flavor.yml"),
-    join(SHIPPED_FOLDER, source, FLAVOR_FILE),
-  ];
+/** The YAML file behind a path, a folder or a shipped name. With `extends`, the path starts at `folder`. */
+export function findFlavor(source: string, folder?: string, at: string = source): string {
+  const path = folder === undefined ? source : resolve(folder, source);
+  const places = [path, join(path, FLAVOR_FILE), join(path, "flavor.yml")];
+  if (!source.startsWith(".")) places.push(join(SHIPPED_FOLDER, source, FLAVOR_FILE));
   const file = places.find((place) => existsSync(place) && statSync(place).isFile());
   if (file) return file;
   throw new AgarError("unknown-flavor", {
-    at: source,
-    problem: `This is not a shipped flavor, a YAML file, or a folder with a ${FLAVOR_FILE}.`,
+    at,
+    problem: `${folder ? path : "This"} is not a shipped flavor, a YAML file, or a folder with a ${FLAVOR_FILE}.`,
     fix: suggest(source, shippedNames()),
   });
 }

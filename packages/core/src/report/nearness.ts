@@ -5,7 +5,7 @@ import { count, plural } from "../base/format.js";
 import { warn } from "../base/job.js";
 import { tune } from "../check/choose-rules.js";
 import type { EmbedContext } from "../embed/embedder.js";
-import { needsTrust } from "../flavor/consent.js";
+import { isOutOfReach } from "../flavor/consent.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { ruleConfigs } from "../flavor/rules.js";
@@ -117,7 +117,7 @@ async function trustedFlavor(run: string, options: RuleOptions): Promise<Flavor 
   try {
     return await loadRunFlavor(run, options);
   } catch (error) {
-    if (!needsTrust(error)) throw error;
+    if (!isOutOfReach(error)) throw error;
     warn(`The report leaves out how near the rows are to the run's own eval sets. ${error.message}`);
     return undefined;
   }

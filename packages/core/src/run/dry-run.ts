@@ -1,6 +1,7 @@
 import { sum } from "../base/apportion.js";
 import { inJob, warn } from "../base/job.js";
 import { increment } from "../base/tally.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { isStocked } from "../flavor/route.js";
@@ -71,7 +72,7 @@ async function preview(
 }
 
 /** With `reuse`, the estimate uses that run's measured tokens and yield. */
-export function previewRun(source: string, options: RunOptions = {}): Promise<Preview> {
+export function previewRun(source: FlavorRef, options: RunOptions = {}): Promise<Preview> {
   return inJob(options, async () => {
     const flavor = await loadFlavor(source, options);
     const pilot = options.reuse === undefined ? undefined : (await status(options.reuse)).manifest;

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { freezeFlavor, hashFolder } from "../flavor/freeze.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
@@ -51,7 +52,7 @@ async function assertUnchanged(run: string, { folder, inputs }: InForce): Promis
 export async function flavorInForce(
   run: string,
   inForce: InForce,
-  options: Overrides & { flavor?: string },
+  options: Overrides & { flavor?: FlavorRef },
   generates = false,
 ): Promise<Flavor> {
   const folder = join(run, inForce.folder);
@@ -70,7 +71,7 @@ export async function flavorInForce(
 }
 
 /** For jobs that only read a run. */
-export async function loadRunFlavor(run: string, options: Overrides & { flavor?: string } = {}): Promise<Flavor> {
+export async function loadRunFlavor(run: string, options: Overrides & { flavor?: FlavorRef } = {}): Promise<Flavor> {
   const { flavor, inputs, config, once } = (await status(run)).manifest;
   return flavorInForce(run, { folder: flavor.folder, inputs, config, once }, options);
 }

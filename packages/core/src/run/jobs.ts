@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
 import { assertCapCanHold, capInForce, recordCap } from "../call/calls.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { pilotSlots } from "../flavor/variants.js";
 import { growPlan, type Target } from "../plan/grow.js";
@@ -51,7 +52,7 @@ export async function firstPlan(flavor: Flavor, stocks: Stocks, { pilot }: RunOp
   return planned;
 }
 
-export function flavorForCorpus(corpus: string, options: TopupOptions): string {
+export function flavorForCorpus(corpus: string, options: TopupOptions): FlavorRef {
   if (options.flavor) return options.flavor;
   throw new AgarError("not-a-run", {
     at: corpus,
@@ -124,14 +125,15 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
       if (next.sha256 === state.flavor.sha256) await rm(join(folder, next.folder), { recursive: true });
       else events.push(next, ...(command !== "fix" && state.passedOver.size > 0 ? [REOPEN] : []));
     }
-    // A fix lints every row again under the same flavor too. So do rules given as objects, which may have changed.
-    if (command === "fix" || flavor.own.rules.length > 0) events.push({ type: "drop", ids });
+    // A fix lints every row again under the same flavor too. So does code given as objects, which may have changed.
+    if (command === "fix" || flavor.own.rules.length > 0 || flavor.config.library_module)
+      events.push({ type: "drop", ids });
     return runSession(store, prepared, { command, added: plan.added, events: [...events, ...plan.events] }, options);
   });
 }
 
-/** Generates a corpus from a shipped flavor's name, a folder or a YAML file. */
-export function run(source: string, options: RunOptions = {}): Promise<RunResult> {
+/** Generates a corpus from a shipped flavor's name, a folder, a YAML file or a flavor in code. */
+export function run(source: FlavorRef, options: RunOptions = {}): Promise<RunResult> {
   return inJob(options, async () => {
     const flavor = await loadForNewRun(source, options);
     return start(flavor, (stocks) => firstPlan(flavor, stocks, options), options);

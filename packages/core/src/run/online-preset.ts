@@ -1,5 +1,6 @@
 import { AgarError } from "../base/errors.js";
 import { currentJob, inform, warn, within } from "../base/job.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import { isRemote } from "../flavor/files.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
@@ -42,7 +43,7 @@ async function reusedRunLacks(run: string | undefined, datasets: readonly string
  * Loads a new run's flavor, under its `online_preset` if the datasets that this adds can be had. The run freezes the
  * outcome as it does any preset, so a resume never asks again.
  */
-export async function loadForNewRun(source: string, options: Overrides & { reuse?: string }): Promise<Flavor> {
+export async function loadForNewRun(source: FlavorRef, options: Overrides & { reuse?: string }): Promise<Flavor> {
   const plain = await loadFlavor(source, options);
   const preset = plain.config.online_preset;
   if (!preset) return plain;

@@ -1,6 +1,8 @@
 import type { ContextOptions, Notice } from "../base/job.js";
+import type { FlavorRef } from "../flavor/definition.js";
 import type { Overrides } from "../flavor/overrides.js";
 import type { Target } from "../plan/grow.js";
+import type { Row } from "../record/record.js";
 import type { BucketTally, Manifest, Spend, Tally } from "../store/manifest.js";
 
 export interface Progress {
@@ -20,7 +22,7 @@ export interface Progress {
 export type ProgressEvent =
   | Notice
   | Progress
-  | { type: "accepted"; id: string; bucket: string }
+  | { type: "accepted"; id: string; bucket: string; row: Row }
   | { type: "rejected"; id: string; bucket: string; stage: string; rule: string };
 
 /** For every job that generates. */
@@ -44,8 +46,8 @@ export interface RunOptions extends JobOptions {
 }
 
 export interface ResumeOptions extends JobOptions {
-  /** An edited flavor, to replace the frozen one. */
-  flavor?: string;
+  /** An edited flavor, to replace the frozen one. One in code that holds functions must be given again. */
+  flavor?: FlavorRef;
 }
 
 export interface TopupOptions extends ResumeOptions, Target {

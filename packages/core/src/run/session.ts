@@ -65,7 +65,7 @@ function stageContext(
       return written.then(() =>
         onProgress(
           event.type === "accept"
-            ? { type: "accepted", id, bucket }
+            ? { type: "accepted", id, bucket, row: JSON.parse(event.line) }
             : { type: "rejected", id, bucket, stage: event.stage, rule: event.rule },
         ),
       );
