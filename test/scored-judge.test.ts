@@ -123,6 +123,18 @@ describe("a judge that scores", () => {
     expect(linesOf(folder, "dataset.jsonl")[0]).toContain("12345678901234567890");
   });
 
+  test("names the candidate when it is a stage's own, or selects among samples", async () => {
+    const judge = { ...SCORE, save_as: undefined };
+    const stage = { name: "draft", model: "writer", prompt: "Write.", samples: 3, select: { by: "best" } };
+    const stages = [{ ...stage, rules: [{ id: "early", judge }] }];
+    const { folder, dataset } = await run(flavorOf({ stages, rules: [], graders: [{ id: "best", judge }] }), {
+      models: cast(),
+      out: out(),
+    });
+    const named = new Set(rowsOf(folder, "judgements.jsonl").map(({ id, row }) => `${id} ${row}`));
+    expect(named).toEqual(new Set(rowsOf(dataset).flatMap(({ id }) => [`judge:best ${id}`, `judge:early ${id}`])));
+  });
+
   test("names each row in a check, by its id or else its line", async () => {
     const corpus = writeScratch(
       "rows.jsonl",

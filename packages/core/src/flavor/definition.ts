@@ -19,6 +19,12 @@ type Data = Omit<Keys, WrittenByAgar | keyof Code | "extends" | "remove" | "reco
 type AnyStage = Keys["stages"][number];
 type OwnStage = Extract<AnyStage, { kind: string }>;
 type BuiltInStage = Exclude<AnyStage, OwnStage>;
+type KeysOf<T> = T extends unknown ? keyof T : never;
+type ValuesOf<T, Key> = T extends unknown ? T[Key & keyof T] : never;
+/** A change need not say which kind of stage it is to. */
+type StageChanges = { name: string } & {
+  readonly [Key in KeysOf<BuiltInStage>]?: Changes<ValuesOf<BuiltInStage, Key>>;
+};
 type RuleKeys = NonNullable<Keys["rules"]>[number];
 
 interface TurnLayout
@@ -59,7 +65,7 @@ interface FlavorWithKinds extends WholeFlavor<AnyStage> {
 interface ExtendedFlavor extends Changes<Data>, Code {
   extends: FlavorRef;
   remove?: readonly string[];
-  stages?: readonly (Changes<BuiltInStage> | OwnStage)[];
+  stages?: readonly (StageChanges | OwnStage)[];
   record?: RecordLayout;
   rules?: readonly (Changes<RuleKeys> | Rule)[];
 }

@@ -97,10 +97,11 @@ export class Gate {
     labels: Labels,
     claims?: Claim[],
     extent: Extent = "whole",
+    id?: string,
   ): Promise<Finding[]> {
     const linter = this.linters.stages[stage.index] as Linter;
     if (linter.rules.length === 0) return [];
-    const record = stageRecord(stage, given, labels);
+    const record = stageRecord(stage, given, labels, id);
     if (extent === "part") return this.lint(linter, record, isPerField);
     const findings = await this.lint(linter, record, () => true);
     const prints = findings.length > 0 ? [] : await this.fingerprint(linter, record);
@@ -178,7 +179,13 @@ export class Gate {
   }
 
   /** How many findings a rule has in each reply to a request. */
-  async countFindings(ruleId: string, request: ModelRequest, replies: string[], labels: Labels): Promise<number[]> {
+  async countFindings(
+    ruleId: string,
+    request: ModelRequest,
+    replies: string[],
+    labels: Labels,
+    id: string,
+  ): Promise<number[]> {
     const linter = this.linters.graders.get(ruleId) as Linter;
     const kinds = linter.rules[0]?.in ?? ["assistant"];
     const kind = kinds.find((one) => one !== "user" && one !== "system") ?? "user";
@@ -186,7 +193,7 @@ export class Gate {
     const asked: Field[] =
       kind !== "user" && kinds.includes("user") ? [{ kind: "user", path: "prompt", text: prompt }] : [];
     const findings = replies.map((text) =>
-      this.lint(linter, { id: undefined, labels, fields: [...asked, { kind, path: "reply", text }] }, () => true),
+      this.lint(linter, { id, labels, fields: [...asked, { kind, path: "reply", text }] }, () => true),
     );
     return (await Promise.all(findings)).map(({ length }) => length);
   }

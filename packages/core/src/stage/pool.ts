@@ -224,6 +224,6 @@ export class Pool {
     );
     const texts = answers.flatMap(({ reply }) => (reply?.text.trim() && reply.stop !== "refusal" ? reply.text : []));
     if (texts.length < measure.samples) return undefined;
-    return (await context.gate.countFindings(measure.count, request, texts, {})).filter(Boolean).length;
+    return (await context.gate.countFindings(measure.count, request, texts, {}, owner)).filter(Boolean).length;
   }
 }

@@ -41,7 +41,7 @@ class JournalledStep extends JournalledAsker implements Step {
   }
 
   countFindings(rule: string, request: ModelRequest, replies: string[]): Promise<number[]> {
-    return this.context.gate.countFindings(rule, request, replies, this.scope);
+    return this.context.gate.countFindings(rule, request, replies, this.scope, this.asking.owner);
   }
 
   reviewPart(output: Output): Promise<Rejection | undefined> {
