@@ -12,13 +12,13 @@ function corpusWithAside(key) {
 
 test("jobs that run side by side each hear only their own notices", async () => {
   const heard = await Promise.all(
-    ["essay", "memo"].map(async (key) => {
+    ["essay", "memo", "letter"].map(async (key) => {
       const messages = [];
       await check(corpusWithAside(key), { only: ["duplicate"], onNotice: ({ message }) => messages.push(message) });
       return messages;
     }),
   );
-  expect(heard).toEqual([[expect.stringContaining('"essay"')], [expect.stringContaining('"memo"')]]);
+  expect(heard).toEqual(['"essay"', '"memo"', '"letter"'].map((key) => [expect.stringContaining(key)]));
 });
 
 test("a job started from another's model takes none of that one's options", async () => {

@@ -28,13 +28,16 @@ export interface JobContext {
 type Given = ContextOptions & { onProgress?: (notice: Notice) => void };
 
 const storage = new AsyncLocalStorage<JobContext>();
+let running = 0;
+/** The job that began while no other ran. Before Node 24 the storage slows every promise, so that job does without. */
+let first: JobContext | undefined;
 
 export function contextOf({ env = process.env, signal, onProgress, onNotice }: Given): JobContext {
   return { env, signal, notify: onProgress ?? onNotice ?? (() => {}), said: new Set() };
 }
 
 export function currentJob(): JobContext {
-  return storage.getStore() ?? contextOf({});
+  return storage.getStore() ?? first ?? contextOf({});
 }
 
 export function within<T>(context: JobContext, work: () => T): T {
@@ -42,8 +45,15 @@ export function within<T>(context: JobContext, work: () => T): T {
 }
 
 /** Runs a job. It takes nothing from a job around it, such as the one whose callback started it. */
-export function inJob<T>(options: Given, work: () => T): T {
-  return within(contextOf(options), work);
+export async function inJob<T>(options: Given, work: () => Promise<T>): Promise<T> {
+  const context = contextOf(options);
+  if (running++ === 0 && !storage.getStore()) first = context;
+  try {
+    return await (first === context ? work() : within(context, work));
+  } finally {
+    running--;
+    if (first === context) first = undefined;
+  }
 }
 
 /** A generator runs in the context of whoever asks for its next item, so each step is given this one. */

@@ -198,7 +198,7 @@ describe("rendering", () => {
   ])("says once when the template adds a system prompt (%s)", async (name, count) => {
     const notices = [];
     const renderer = await load(TEMPLATES[name]);
-    inJob({ onNotice: (notice) => notices.push(notice.message) }, () => {
+    await inJob({ onNotice: (notice) => notices.push(notice.message) }, () => {
       renderer.render(toRecord({ messages: [user("a"), reply("b")] }));
       renderer.render(toRecord({ messages: [user("a"), reply("b"), user("c"), reply("d")] }));
     });
