@@ -161,6 +161,7 @@ test.each([
     "mine/flavor.yaml:2",
   ],
   ["a misspelt removal", "remove:\n  - rules.short\n  - rules.no-mtea", {}, "mine/flavor.yaml:4"],
+  ["a misspelt stage", "stages:\n  - { name: ideas, max_tokens: 5 }", {}, "mine/flavor.yaml:3"],
   ["an empty key", "count: 3\nrules:", {}, "mine/flavor.yaml:3"],
   ["a loop", "", { "base/flavor.yaml": `${BASE}extends: ../mine/flavor.yaml` }, "base/flavor.yaml:17"],
   ["a loop of one", "", { "mine/flavor.yaml": "count: 1\nextends: ." }, "mine/flavor.yaml:2"],

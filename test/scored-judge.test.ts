@@ -44,7 +44,8 @@ const worths = (folder) => rowsOf(folder, "dataset.jsonl").map(({ messages }) =>
 describe("the recipe", () => {
   test("is short, and its dry run prices both judges", async () => {
     expect(linesOf(RECIPE).length).toBeLessThan(60);
-    const { estimate } = await previewRun(RECIPE, { env: {} });
+    const { estimate, row } = await previewRun(RECIPE, { env: {} });
+    expect(row.metadata).toMatchObject({ aptness: "‹aptness›", reader: "‹reader›" });
     expect(estimate.stages.map(({ stage }) => stage)).toEqual(
       expect.arrayContaining(["judge:apt-comparison", "judge:reading-level"]),
     );

@@ -33,8 +33,8 @@ export interface MergedFlavor extends YamlFile, Omit<OwnObjects, "module"> {
 }
 
 const linkSchema = z.object({
-  extends: z.string().min(1).optional(),
-  remove: z.array(z.string()).default([]),
+  extends: z.string("Name one flavor, which may extend another").min(1).optional(),
+  remove: z.preprocess((paths) => [paths ?? []].flat(), z.array(z.string())),
   frozen_files: z.record(z.string(), z.string()).default({}),
 });
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { AgarError, suggest } from "../base/errors.js";
 import type { KeyPath, Locate } from "../base/yaml-file.js";
+import { KINDS } from "../kinds/all.js";
 import { isRow } from "../record/values.js";
 
 /** A value of a flavor, with the file that wrote it and its place there. */
@@ -108,13 +109,29 @@ function counterparts<S extends Source>(bases: Written<S>[], owns: Written<S>[],
   });
 }
 
+/** A stage of no kind can only have been meant as a change. */
+function assertWholeStage(own: Written, bases: Written[]): void {
+  if (!own.map?.has("name") || ["kind", ...Object.keys(KINDS)].some((key) => own.map?.has(key))) return;
+  const [name, names] = [String(valueAt(own, "name")), bases.map((base) => String(valueAt(base, "name")))];
+  throw new AgarError("invalid-flavor", {
+    at: locateIn(own),
+    problem: `The flavor that is extended has no such stage "${name}" to change, and a new one needs a \`model\`.`,
+    fix: names.includes(name)
+      ? "Give the same `when` or `unless` as the stage has."
+      : suggest(name, [...new Set(names)]),
+  });
+}
+
 /** A new entry goes before the next known one that is listed, or else last. */
 function mergeLists<S extends Source>(bases: Written<S>[], owns: Written<S>[], key: string): Written<S>[] {
   const changed = new Map<Written, Written<S>[]>();
   const fresh: Written<S>[] = [];
   const matches = counterparts(bases, owns, key);
   for (const [index, own] of owns.entries()) {
-    if (!matches[index]?.length) fresh.push(own);
+    if (!matches[index]?.length) {
+      if (key === "name") assertWholeStage(own, bases);
+      fresh.push(own);
+    }
     for (const base of matches[index] ?? []) changed.set(base, [...fresh.splice(0), merge(base, own)]);
   }
   return [...bases.flatMap((base) => changed.get(base) ?? base), ...fresh];

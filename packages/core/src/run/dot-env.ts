@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import type { Env } from "../base/env.js";
-import { type ContextOptions, inJob, warn } from "../base/job.js";
+import { type ContextOptions, contextOf } from "../base/job.js";
 import { readText } from "../base/yaml-file.js";
 import { isRunFolder } from "../store/run-folder.js";
 
@@ -11,6 +11,6 @@ export function readDotEnv(options: Pick<ContextOptions, "onNotice"> = {}): Env 
   if (statSync(".env", { throwIfNoEntry: false })?.isDirectory() !== false) return {};
   // A run's author could name the hosts that get the user's keys.
   if (!isRunFolder(".") && !isRunFolder("..")) return Object.fromEntries(Object.entries(parseEnv(readText(".env"))));
-  inJob(options, () => warn("This .env is not read, since it lies in a run folder."));
+  contextOf(options).notify({ type: "warning", message: "This .env is not read, since it lies in a run folder." });
   return {};
 }

@@ -5,7 +5,9 @@ import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { isStocked } from "../flavor/route.js";
+import { withVerdicts } from "../flavor/saved-verdicts.js";
 import { type PromptVariant, promptVariants } from "../flavor/variants.js";
+import { savedKeys } from "../lint/rule-config.js";
 import { countPlan, type PlanValues, type Segment } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import type { Row } from "../record/record.js";
@@ -41,6 +43,11 @@ export interface Preview {
   pools: PoolSupply[];
 }
 
+function firstRow({ config, rehearsals: [first] }: Flavor): Row | undefined {
+  const saved = savedKeys(config).map((key) => [key, `‹${key}›`]);
+  return first && withVerdicts(first.row, Object.fromEntries(saved));
+}
+
 async function preview(
   flavor: Flavor,
   stocks: Stocks,
@@ -67,7 +74,7 @@ async function preview(
     estimate: await estimate(flavor, stocks, buckets, { pilot, batch, maxCost: maxCost ?? null }),
     pools,
     prompts: promptVariants(flavor),
-    row: flavor.rehearsals[0]?.row,
+    row: firstRow(flavor),
   };
 }
 
