@@ -96,7 +96,7 @@ export function describeEstimate({ basis, stages, usd, max_usd, rounds }: Previe
 }
 
 /** The plan comes last, where it is still on the screen. */
-export function describePreview({ flavor, count: rows, buckets, axes, prompts, row, estimate }: Preview): string {
+export function describePreview({ flavor, count: rows, buckets, axes, dose, prompts, row, estimate }: Preview): string {
   const heading = (text: string): string => colours.bold(`── ${printable(text)}`);
   const variants = prompts.flatMap(({ stage, role, variant, request }) => [
     heading([`${stage} (${role})`, ...Object.entries(variant).map(([name, value]) => `${name}=${value}`)].join(" ")),
@@ -113,6 +113,7 @@ export function describePreview({ flavor, count: rows, buckets, axes, prompts, r
       ["axis", "rows"],
       ...Object.entries({ bucket: buckets, ...axes }).map(([name, counts]) => [name, describeCounts(counts)]),
     ]),
+    ...(dose ? [`A dose of about ${plural(Number(dose.tokens.toPrecision(3)), "token")} for each ${dose.per}.`] : []),
     "",
     ...describeEstimate(estimate),
   ].join("\n");

@@ -5,6 +5,8 @@ export { NO_FIGURE, percent } from "./base/format.js";
 export type { Random } from "./base/random.js";
 export { seededRandom, shuffled } from "./base/random.js";
 export { strictObject } from "./base/yaml-file.js";
+export { openEmbedder } from "./embed/embedder.js";
+export { dot } from "./embed/search.js";
 export { byLabel, nameOf, points, pointsWithin, type RateRow, rateRow, rateSection } from "./eval/sections.js";
 export {
   type Change,
@@ -30,4 +32,5 @@ export { type Normalised, normalise } from "./lint/normalise.js";
 export { escapePattern, type Finder, type FindOptions, outside, patternFinder } from "./lint/patterns.js";
 export { phraseFinder } from "./lint/phrases.js";
 export type { Check, CheckFactory, Hit, Report } from "./lint/rule.js";
+export { sentencesOf } from "./lint/similarity/windows.js";
 export type { Scope } from "./prompt/template.js";

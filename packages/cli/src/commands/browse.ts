@@ -22,7 +22,7 @@ async function listFlavors({ json }: Flags): Promise<void> {
     list
       .map(({ name, description, count: rows, presets }) => {
         const choices = presets.length > 0 ? `; presets: ${presets.join(", ")}` : "";
-        return `${name} (${count(rows)} rows${choices})\n  ${description.trim()}`;
+        return `${name} (${rows ? `${count(rows)} rows` : "sized by its dose"}${choices})\n  ${description.trim()}`;
       })
       .join("\n"),
   );

@@ -3,6 +3,7 @@ import { AgarError } from "../base/errors.js";
 import { validate } from "../base/yaml-file.js";
 import { Consent, type FromRun } from "./consent.js";
 import type { FlavorRef } from "./definition.js";
+import { plannedRows } from "./dose.js";
 import { FlavorFiles, readData } from "./files.js";
 import type { Flavor } from "./flavor.js";
 import { NO_JUDGES } from "./judge.js";
@@ -72,6 +73,7 @@ export async function loadFlavor(
 
   const parts: FlavorParts = { config, locate, files, module, vars, shared: {}, mix: compileMix(config, vars, locate) };
   const own = { models: [...ownModels, ...merged.models], rules };
+  plannedRows(parts);
   const layouts = compileLayouts(parts);
   const compiled = { ...parts, layouts, stages: compileStages(parts, layouts) };
   const flavor: Flavor = {

@@ -45,7 +45,13 @@ export const flavorSchema = strictObject({
     .union([z.int().min(1).max(MAX_ROWS), z.literal("all")], {
       error: `Give a whole number from 1 to ${MAX_ROWS}, or all`,
     })
-    .describe("Rows to plan, or `all` for one from each input row."),
+    .optional()
+    .describe("Rows to plan, or `all` for one from each input row. Default: those that give the dose."),
+  dose: strictObject({
+    tokens: z.number().min(1).describe("The tokens that each value of `per` is to get."),
+    per: z.string().describe("An axis."),
+    words: z.string().describe("The axis that holds a row's length in words."),
+  }).optional(),
   seed: z.int().default(0),
   max_cost: z.number().min(0).optional().describe("The cap in dollars, unless --max-cost gives another."),
   models: z.record(identifier, roleSchema).default({}),

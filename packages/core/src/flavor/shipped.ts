@@ -10,7 +10,8 @@ export const SHIPPED_FOLDER: string = join(packageRoot, "flavors");
 export interface ShippedFlavor {
   name: string;
   description: string;
-  count: number;
+  /** Undefined if it follows from a dose. */
+  count: number | undefined;
   presets: string[];
   folder: string;
 }
@@ -24,7 +25,7 @@ export function flavors(): ShippedFlavor[] {
     const folder = join(SHIPPED_FOLDER, name);
     const config = readYaml(join(folder, FLAVOR_FILE)).value as {
       description: string;
-      count: number;
+      count?: number;
       presets?: object;
     };
     return {

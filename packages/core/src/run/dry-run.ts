@@ -2,6 +2,7 @@ import { sum } from "../base/apportion.js";
 import { inJob, warn } from "../base/job.js";
 import { increment } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
+import { type Dose, doseOf } from "../flavor/dose.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { isStocked } from "../flavor/route.js";
@@ -35,6 +36,8 @@ export interface Preview {
   count: number;
   buckets: Record<string, number>;
   axes: Record<string, Record<string, number>>;
+  /** What those rows come to, in a flavor with a `dose`. */
+  dose?: Dose;
   prompts: PromptVariant[];
   /** The first row's layout, with ‹placeholders›. */
   row: Row | undefined;
@@ -71,6 +74,7 @@ async function preview(
     count: total,
     buckets,
     axes,
+    dose: doseOf(flavor, total),
     estimate: await estimate(flavor, stocks, buckets, { pilot, batch, maxCost: maxCost ?? null }),
     pools,
     prompts: promptVariants(flavor),

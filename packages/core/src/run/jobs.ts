@@ -4,6 +4,7 @@ import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
 import { assertCapCanHold, capInForce, recordCap } from "../call/calls.js";
 import type { FlavorRef } from "../flavor/definition.js";
+import { plannedRows } from "../flavor/dose.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { pilotSlots } from "../flavor/variants.js";
 import { growPlan, type Target } from "../plan/grow.js";
@@ -42,7 +43,7 @@ async function withCleanUp<T>(work: (later: (cleanUp: () => unknown) => void) =>
 }
 
 export async function firstPlan(flavor: Flavor, stocks: Stocks, { pilot }: RunOptions): Promise<Segment[]> {
-  const { count, seed } = flavor.config;
+  const [count, { seed }] = [plannedRows(flavor), flavor.config];
   const rows = (await stocks.input())?.size;
   const first = pilot
     ? { slots: pilotSlots(flavor).slice(0, rows) }

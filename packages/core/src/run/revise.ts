@@ -1,5 +1,6 @@
 import { AgarError, type Problem } from "../base/errors.js";
 import { warn } from "../base/job.js";
+import { plannedRows } from "../flavor/dose.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { compileMix } from "../flavor/mix.js";
 import type { FlavorConfig } from "../flavor/schema.js";
@@ -62,7 +63,8 @@ function sharesUnmet(excess: Excess[], total: number): AgarError {
 }
 
 /** An edit may change how rows are written, but the rows and slots that stay must still make sense. */
-function assertFits({ config, mix }: Flavor, state: RunState, segments: Segment[]): void {
+function assertFits(flavor: Flavor, state: RunState, segments: Segment[]): void {
+  const { config, mix } = flavor;
   const before = state.flavor.config as FlavorConfig;
   const { total, buckets } = countPlan(segments);
   if (config.count !== before.count && (config.count === "all" || before.count === "all")) {
@@ -71,12 +73,14 @@ function assertFits({ config, mix }: Flavor, state: RunState, segments: Segment[
       `Put the count back to ${before.count}, or ${NEW_RUN}.`,
     );
   }
-  if (config.count !== "all" && config.count !== before.count && config.count !== total) {
+  const count = plannedRows(flavor);
+  const sizeOf = (one: FlavorConfig): unknown => one.count ?? one.dose?.tokens;
+  if (count !== "all" && sizeOf(config) !== sizeOf(before) && count !== total) {
     refuse(
-      `The flavor's count is now ${config.count}, and the run's plan has ${total} rows.`,
-      config.count > total
-        ? `Grow it, with the same edit on agar topup RUN --to ${config.count}`
-        : `Put the count back to ${before.count}, or ${NEW_RUN}.`,
+      `The flavor's count is now ${count}, and the run's plan has ${total} rows.`,
+      count > total
+        ? `Grow it, with the same edit on agar topup RUN --to ${count}`
+        : `Put the ${before.count ? "count" : "dose"} back to ${sizeOf(before)}, or ${NEW_RUN}.`,
     );
   }
   if (config.seed !== before.seed) refuse("A run's seed cannot be changed.", "Start a new run.");

@@ -123,7 +123,7 @@ export function planToKeep(
   if (manifest && have.total < manifest.counts.planned) {
     const tallies = Object.entries(manifest.buckets);
     guess(Object.fromEntries(tallies.map(([name, { planned }]) => [name, planned - (have.buckets[name] ?? 0)])));
-  } else if (have.total === 0 && mix && config.count !== "all") {
+  } else if (have.total === 0 && mix && typeof config.count === "number") {
     const counts = apportion(
       config.count,
       mix.buckets.map(({ weight }) => weight),
