@@ -1,22 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { previewRun, previewTopup, resume, run, topup } from "agar";
+import { previewRun, previewTopup, resume, topup } from "agar";
 import { expect, test } from "vitest";
-import { stringify } from "yaml";
+import { ask, flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
-import { countBy, rowsOf, scratch, writeScratch } from "./support/runs.js";
-
-function flavorOf(parts, files = {}) {
-  const path = writeScratch(
-    "flavor.yaml",
-    stringify({ name: "test", count: 1, models: { writer: "openai/x" }, ...parts }),
-  );
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(dirname(path), name), text);
-  return path;
-}
-
-const start = (flavor, model, options = {}) => run(flavor, { model, out: join(scratch(), "run"), ...options });
-const ask = (name, prompt, more = {}) => ({ name, model: "writer", prompt, ...more });
+import { countBy, rowsOf, writeScratch } from "./support/runs.js";
 
 function lister() {
   let serial = 0;

@@ -11,7 +11,7 @@ stages:
     model: writer
     fan_out: 10
     prompt: >-
-      Write questions about {{ subject }} that a curious adult might type to an assistant.
+      Write {{ fan_out }} questions about {{ subject }} that a curious adult might type to an assistant, one a line.
       Each asks how or why something works, and none is about food.
   - name: answer
     model: writer

@@ -1,34 +1,12 @@
 import type { EvalPrompt } from "../flavor/evaluation.js";
 import type { ChatMessage, ModelReply } from "../model/model.js";
-import { toolCallOf } from "../model/protocol.js";
+import { turnOf } from "../model/tool-turns.js";
 import { splitReasoning } from "../record/inline-reasoning.js";
 import type { Message, ToolCall } from "../record/record.js";
-import { isRow, unpacked } from "../record/values.js";
-import { callId } from "./prompts.js";
 
 /** The most replies to one user turn. An agent that is still calling tools then is graded on what it has done. */
 export const MAX_STEPS = 6;
 const UNSCRIPTED = "Done.";
-const TAGGED_CALL = /<tool_call>(.*?)<\/tool_call>/gs;
-
-function callIn(json: string): ToolCall | undefined {
-  const call = unpacked(json.trim());
-  const given = isRow(call) && typeof call.name === "string" && (call.arguments ?? call.parameters);
-  return isRow(call) && given ? toolCallOf(undefined, call.name, given) : undefined;
-}
-
-/** Without a server's parser, calls come in the text: in tags from Qwen and SmolLM, and as bare JSON from Llama. */
-function inlineCalls(text: string): { content: string; calls: ToolCall[] } {
-  const bare = callIn(text);
-  if (bare) return { content: "", calls: [bare] };
-  const calls: ToolCall[] = [];
-  const content = text.replace(TAGGED_CALL, (block, json: string) => {
-    const call = callIn(json);
-    if (call) calls.push(call);
-    return call ? "" : block;
-  });
-  return { content: calls.length > 0 ? content.trim() : text, calls };
-}
 
 function resultOf({ function: call }: ToolCall, { tools = [], script }: EvalPrompt): string {
   if (!tools.some((tool) => tool.function.name === call.name)) return `Error: there is no tool "${call.name}".`;
@@ -61,20 +39,17 @@ export async function play(
   for (let step = 1; ; step++) {
     const last = await ask([...messages]);
     const { text, reasoning } = splitReasoning(last.text, { prompt: messages, reasoning: last.reasoning });
-    const given = { content: text, calls: last.toolCalls ?? [] };
-    const { content, calls } = prompt.tools && given.calls.length === 0 ? inlineCalls(text) : given;
-    const tool_calls = calls.map((call, index) => ({ ...call, id: call.id ?? callId(messages.length, index) }));
-    const turn = { role: "assistant", content, ...(calls.length > 0 && { tool_calls }) } as const;
+    const { native, ...turn } = turnOf({ ...last, text }, { messages, tools: prompt.tools });
     turns.push({ ...turn, reasoning_content: reasoning });
-    messages.push(last.native ? { ...turn, native: last.native } : turn);
+    messages.push(native ? { ...turn, native } : turn);
     if ((last.stop ?? "end") !== "end") return { turns, last };
-    if (calls.length > 0) {
+    if (turn.tool_calls) {
       if (step === MAX_STEPS) return { turns, last };
-      for (const call of tool_calls) add({ role: "tool", content: resultOf(call, prompt), tool_call_id: call.id });
+      for (const call of turn.tool_calls) add({ role: "tool", content: resultOf(call, prompt), tool_call_id: call.id });
       continue;
     }
     // Services take no empty turn.
-    const next = content.trim() ? followUps.shift() : undefined;
+    const next = turn.content.trim() ? followUps.shift() : undefined;
     if (next === undefined) return { turns, last };
     add({ role: "user", content: next });
     step = 0;

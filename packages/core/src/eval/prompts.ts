@@ -6,20 +6,10 @@ import type { EvalPrompt } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { inModule } from "../flavor/module.js";
 import type { ChatMessage } from "../model/model.js";
+import { callId, toolsSchema } from "../model/tool-turns.js";
 import { type RecordEntry, readRecords } from "../read/read-corpus.js";
 import type { CorpusRecord, Message } from "../record/record.js";
 import { unpacked } from "../record/values.js";
-
-const toolsSchema = z.array(
-  z.object({
-    type: z.literal("function").default("function"),
-    function: z.looseObject({
-      name: z.string(),
-      description: z.string().optional(),
-      parameters: z.record(z.string(), z.unknown()).optional(),
-    }),
-  }),
-);
 
 const resultsSchema = z.union([z.string(), z.array(strictObject({ when: z.string().optional(), result: z.string() }))]);
 const scriptSchema = strictObject({
@@ -35,11 +25,6 @@ const probeSchema = z
     others: z.preprocess((given) => [unpacked(given || [])].flat(), z.array(option).max(25)),
   })
   .refine(({ expected, others }) => new Set([expected, ...others]).size > others.length, "Two options are the same");
-
-/** Nine letters and digits, which is the one form that every service takes. */
-export function callId(turn: number, call: number): string {
-  return `call${String(turn).padStart(3, "0")}${String(call).padStart(2, "0")}`;
-}
 
 /** Services want each result to name its call, which files often leave to the order. */
 function withCallIds(turns: readonly Message[]): ChatMessage[] {

@@ -3,10 +3,11 @@ import { seededRandom } from "../base/random.js";
 import type { FanOut } from "../kinds/source.js";
 import type { RequestPlan, Step } from "../kinds/step.js";
 import type { ModelRequest } from "../model/model.js";
+import { toolCallOf } from "../model/protocol.js";
 import { type PlanValues, valuesIn } from "../plan/plan.js";
-import { marker } from "../prompt/reply-format.js";
+import { marker, sampleOf } from "../prompt/reply-format.js";
 import { asText, type Scope } from "../prompt/template.js";
-import type { Row } from "../record/record.js";
+import type { Row, ToolCall } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { toRecord } from "../record/shapes.js";
 import { isRow } from "../record/values.js";
@@ -60,6 +61,12 @@ function combinations({ mix, stages, layouts }: Compiled): PlanValues[] {
   });
 }
 
+/** A model that is offered tools is taken to call the first, once for each user turn. */
+function callOf({ tools: [tool] = [], messages }: ModelRequest, name: string): ToolCall[] | undefined {
+  if (!tool || messages.at(-1)?.role !== "user") return undefined;
+  return [toolCallOf(undefined, tool.function.name, sampleOf(tool.function.parameters ?? { properties: {} }, name))];
+}
+
 /** Runs the stage's own code. Every reply is a placeholder, and passes. */
 async function rehearseWriting(
   flavor: Compiled,
@@ -79,7 +86,10 @@ async function rehearseWriting(
       else calls.push({ stage, plan, request, purpose: stage.once ? "once" : "each", times: 1 });
       const name = requestName(stage, plan);
       const value = plan.format.placeholder(name);
-      return { value, reply: { text: asText(value), reasoning: marker(`${stage.name}_reasoning`) } };
+      return {
+        value,
+        reply: { text: asText(value), reasoning: marker(`${stage.name}_reasoning`), toolCalls: callOf(request, name) },
+      };
     },
     async countFindings(grader, request, replies) {
       Object.assign(calls.find((call) => call.request === request) ?? {}, { grader });

@@ -73,7 +73,8 @@ export function schemaOf(given: Row): Row {
   return objectSchema(Object.fromEntries(Object.entries(given).map(([name, field]) => [name, fieldOf(field)])));
 }
 
-function sampleOf(schema: unknown, name: string): unknown {
+/** A value of this schema, with placeholders for its texts. */
+export function sampleOf(schema: unknown, name: string): unknown {
   if (!isRow(schema)) return marker(name);
   if (Array.isArray(schema.enum)) return schema.enum[0];
   if (isRow(schema.properties)) {

@@ -5,6 +5,7 @@ import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { readRows } from "../read/read-corpus.js";
+import { ONCE } from "../store/candidate-id.js";
 import { isSnapshotLine, type SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
 import type { PackedRow } from "./rows.js";
@@ -44,6 +45,7 @@ export class Lineage {
     const lineage = new Lineage(chooseRows(run, manifest, rows));
     await lineage.collect(run, manifest, lineage.chosen, false);
     const calls = new Set([...lineage.sources.values()].flat());
+    if (manifest.once) calls.add(ONCE);
     if (calls.size > 0) await lineage.collect(run, manifest, calls, true);
     return lineage;
   }
@@ -52,7 +54,7 @@ export class Lineage {
   json(rows: readonly PackedRow[]): string {
     const lists = rows.map(({ id = "" }) => {
       if (!this.chosen.has(id)) return "null";
-      const steps = [...new Set(this.sources.get(id)), id].flatMap((owner) => this.steps.get(owner) ?? []);
+      const steps = [ONCE, ...new Set(this.sources.get(id)), id].flatMap((owner) => this.steps.get(owner) ?? []);
       return `[${steps.sort((a, b) => a.position - b.position).map(({ json }) => json)}]`;
     });
     return `[${lists}]`;
@@ -69,9 +71,11 @@ export class Lineage {
         for (const entry of batch) {
           if ("error" in entry || !isSnapshotLine(entry.row)) continue;
           const line = entry.row;
-          if (!owners.has(line.id)) continue;
+          // Every row rests on what was made once.
+          const owner = line.id.startsWith(ONCE) ? ONCE : line.id;
+          if (!owners.has(owner)) continue;
           const json = Buffer.from(JSON.stringify(stepOf(name, line, shared ? line.id : undefined)));
-          entryOf(this.steps, line.id, () => []).push({ position, json });
+          entryOf(this.steps, owner, () => []).push({ position, json });
           if (line.from) entryOf(this.sources, line.id, () => []).push(...line.from);
         }
       }

@@ -135,7 +135,7 @@ export function plannedCalls(
 
     const outputs = new Map<Stage, number>();
     for (const { stage: source, plan, request, purpose, times, grader } of calls) {
-      const inputTokens = tokensIn(request.messages.map(({ content }) => content).join());
+      const inputTokens = tokensIn(request.messages.map(({ content }) => content).join() + asText(request.tools));
       const outputTokens = request.maxTokens * shareOfCap;
       const share = source.once ? Number(!(source.name in shared)) / allSlots : 1;
       const count = times * share * (source.source?.measure ? ASSUMED.measuredPerDraw : 1);

@@ -45,7 +45,7 @@ async function askOnce(
       reply,
     );
   const hasReasoning = /\S/.test(reply.reasoning ?? "");
-  if (!/\S/.test(reply.text))
+  if (!/\S/.test(reply.text) && !reply.toolCalls?.length)
     return failed(
       "empty",
       hasReasoning ? "The reply has reasoning, but no answer." : "The reply is empty.",

@@ -8,7 +8,9 @@ export function parseCandidateId(id: string): { slot: number; candidate: number 
   return slot === undefined ? undefined : { slot: Number(slot) - 1, candidate: Number(candidate) };
 }
 
+export const ONCE = "once/";
+
 /** The id of what a `once` stage made. The ids of its calls start with it. */
 export function onceId(stage: string): string {
-  return `once/${stage}`;
+  return ONCE + stage;
 }

@@ -18,7 +18,7 @@ function validatorOf(schema: unknown): z.ZodType {
   return validators.get(key) as z.ZodType;
 }
 
-function callFaults({ function: call }: ToolCall, tools: readonly Row[] | undefined): string[] {
+export function callFaults({ function: call }: ToolCall, tools: readonly Row[] | undefined): string[] {
   if (!NAME.test(call.name)) return ["A tool's name must be letters, digits, dots, hyphens and underscores."];
   if (!tools) return [];
   const tool = tools.find(({ name }) => name === call.name);
