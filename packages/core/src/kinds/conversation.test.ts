@@ -149,3 +149,9 @@ test("an axis may set the length, and the dry run foresees the calls and rounds 
   expect([manifest.usage.chat.calls, estimate.stages[1].calls]).toEqual([27, 30]);
   expect(estimate.rounds).toBeGreaterThanOrEqual(6);
 });
+
+test("the example fills its rows", async () => {
+  const { env } = await simulate();
+  const { folder } = await run("examples/conversation", { env, count: 6, out: join(scratch(), "run") });
+  expect(rowsOf(folder, "dataset.jsonl").map(({ messages }) => messages.length)).toEqual(Array(6).fill(6));
+});
