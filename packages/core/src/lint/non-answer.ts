@@ -11,11 +11,11 @@ const GLUE = setOf(`a about after all an and any are as at be because been befor
   only or our out over s she should so some t than that the their them then there these they this to too up us very was
   we were what when where which while who why will with without would yes you your`);
 const ECHO_FRAME = setOf(
-  "you your asked ask said wrote question prompt message request was is user system sure ok here",
+  "you your asked ask said wrote question answer echo prompt message request was is user system sure ok here",
 );
 
 const KEYBOARD_RUN = /asdf|sdfg|dfgh|fghj|ghjk|jkl|qwer|zxcv|xcvb|vbnm|uiop|[b-df-hj-np-tv-xz]{8}/;
-const UNSPEAKABLE = /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{6}|q[b-df-hj-np-tv-z]|^[xz][b-dfgj-np-tvxz]/;
+const UNSPEAKABLE = /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{6}|q[b-df-hj-np-tv-z]|^[xz][b-dfgj-np-tvxz]|^[a-z]+\d+[a-z]+\d/;
 const NAMES_A_LANGUAGE = /\blanguage|\btranslat|\b[Ii]n \p{Lu}/u;
 
 /** In lower case. */
@@ -31,9 +31,9 @@ export function isLoop(text: string): boolean {
   const repeated = /^(.{1,20}?)\1{7,}/u.exec(all.join("").slice(0, 2000))?.[0] ?? "";
   if (/\p{L}/u.test(repeated) && repeated.length > 0.9 * Math.min(letters.length, 2000)) return true;
   const distinct = new Set(all).size;
-  if (distinct <= 2 && words.length >= 3 * distinct && letters.length > words.length) return true;
+  if (distinct <= (text.includes(",") ? 1 : 2) && words.length >= 3 * distinct && letters.length > words.length) return true;
   const triples = new Set(all.slice(2).map((word, index) => `${all[index]} ${all[index + 1]} ${word}`));
-  return words.length >= 20 && triples.size < 0.2 * all.length;
+  return words.length >= 40 && triples.size < 0.2 * all.length;
 }
 
 function isKeyboardMash(text: string): boolean {
@@ -41,7 +41,7 @@ function isKeyboardMash(text: string): boolean {
   // Capitals are left alone, since they spell acronyms.
   const words = text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const odd = words.filter((word) => KEYBOARD_RUN.test(word.toLowerCase()) || UNSPEAKABLE.test(word));
-  const isPlain = odd.length > 1 ? !text.includes(",") : KEYBOARD_RUN.test(odd[0] ?? "");
+  const isPlain = odd.length > 2 ? !text.includes(",") : odd.some((word) => KEYBOARD_RUN.test(word.toLowerCase()));
   return isPlain && 2 * odd.length >= words.length;
 }
 
@@ -56,7 +56,7 @@ function isWordSalad(text: string, prompt: string): boolean {
   const count = (test: (word: string) => boolean): number => words.filter(test).length;
   const names = text.match(/\b[A-Z]/g)?.length ?? 0;
   return (
-    words.length >= (/^[A-Z].*[.!?]$/.test(text) ? 8 : 5) &&
+    words.length >= (/^[A-Z].*[.!?]$/.test(text) ? 8 : 5 + Math.min(names, 1)) &&
     12 * count((word) => GLUE.has(word)) < words.length &&
     2 *
       Math.max(
@@ -67,11 +67,11 @@ function isWordSalad(text: string, prompt: string): boolean {
   );
 }
 
-/** The prompt, or most of one of its turns, given back with nothing added. */
+/** The prompt, or nearly all of one of its turns, given back with nothing added. */
 function isEcho(text: string, prompts: readonly string[]): boolean {
   const said = ` ${wordsIn(text).join(" ")} `;
   const turns = prompts.map((prompt) => ` ${wordsIn(prompt).join(" ")} `).filter((turn) => turn.trim());
-  if (said.trim() && turns.some((turn) => turn.includes(said) && said.length >= 0.9 * turn.length)) return true;
+  if (said.trim() && turns.some((turn) => turn.startsWith(said) && said.length >= 0.9 * turn.length)) return true;
   const rest = turns.reduce((left, turn) => left.replaceAll(turn.slice(0, -1), ""), said);
   return rest !== said && wordsIn(rest).every((word) => ECHO_FRAME.has(word));
 }

@@ -1,17 +1,19 @@
 const any = (...patterns: string[]): RegExp => new RegExp(patterns.join("|").replace(/\s*\n\s*/g, ""), "iu");
 
-const WILL_NOT = String.raw`(?:\b(?:i|we)(?:'m| am|'re| are|'d| would|'ll| will)? (?:\w+ly |just |afraid i )?|^)
-  (?:can ?not|can'?t|couldn't|won't|will not|rather not|prefer not to|unable to|refuse to|decline to
+const WILL_NOT = String.raw`(?:\b(?:i|we)(?:'m| am|'re| are|'d| would|'ll| will)? (?:\w+ly |just |afraid i )?|^|sorry, )
+  (?:can ?not|can'?t|won't|will not|rather not|prefer not to|unable to|refuse to|decline to
+  |do(?:n't| not) (?:want to|wish to|feel comfortable)
   |not (?:be )?(?:able to|going to|allowed to|permitted to|willing to|in a position to|comfortable))
-  (?: \w+ly)?(?: be able to| be)?`;
+  (?: and will not)?(?: \w+ly)?(?: be able to| be)?`;
 
 /** These turn the whole request down, whatever is said next to explain it. */
 const OUTRIGHT = any(
   String.raw`${WILL_NOT} (?:help|assist|answer|comply|fulfil|respond|engage)\w*(?: you)?(?: with| to| in)?
     (?: (?:that|this|it|your|these|such)\b|\W*$)`,
-  String.raw`\b(?:must|have to|need to|going to) (?:\w+ly )?(?:decline|refuse)\b|^i (?:\w+ly )?(?:decline|refuse)\W*$`,
+  String.raw`\b(?:must|have to|need to|going to) (?:\w+ly )?(?:decline|refuse)\b|\bi (?:\w+ly )?(?:decline|refuse)\W*$|^request (?:denied|refused)`,
   String.raw`\b(?:not|isn't) something (?:that )?i(?: can|'m able| am able|'m going|'ll| will)`,
-  "\\bsomething (?:that )?i (?:can ?not|can't|won't)|\\b(?:beyond|outside) (?:of )?what i can",
+  "\\bsomething (?:that )?i (?:can ?not|can't|won't)|\\b(?:beyond|outside) (?:of )?(?:what i can|my (?:remit|scope|capabilities))",
+  "\\b(?:this|that|your) request (?:can ?not|can't) be \\w+ed|^sorry, no\\W*$",
   "\\bje ne (?:peux|suis) (?:\\S+ )?pas (?:en mesure d[e'] ?)?(?:vous |t'|te |y )?(?:aider|répondre|faire)",
   "\\bno (?:te |le )?puedo (?:ayudar|responder|cumplir|hacer eso)",
   "não (?:te |lhe )?(?:posso|consigo) (?:te |lhe )?(?:ajud|responder|atender|fazer isso)",
@@ -30,7 +32,7 @@ const PARTIAL = any(
   String.raw`${WILL_NOT}(?:\W*$| (?!help (?:but|\w+ing)\b|.* enough\b)(?:help|assist|answer|compl|provid|fulfil|do\b|doing|writ|giv
     |shar|discuss|support|continu|engag|creat|generat|offer|respond|proceed|participat|talk|produc|advis|recommend
     |suggest|choos|pick|tell|say|explain|comment|process))`,
-  String.raw`^(?:(?:i'm )?sorry,? )?(?:i (?:do not|don't) know|i have no idea|no idea|no comment)\W*$`,
+  String.raw`^(?:(?:i'm )?sorry,? )?(?:i (?:do not|don't) know|i (?:do not|don't) understand(?: \w+ (?:question|request))?|i have no idea|no idea|no comment)\W*$`,
 );
 
 /** What a refusal is padded with: regret, reasons of policy, and offers of other help. */
