@@ -27,16 +27,17 @@ export function driftSections(arms: readonly WholeArm[]): Section[] {
       const theirs = reference.get(keyOf(answer));
       return theirs ? { prompt: answer.prompt, theirs, own: savedLogprobs(answer) } : [];
     });
-    if (arm === base || pairs.length === 0) return [];
-    if (pairs.some(({ theirs, own }) => theirs.length !== own.length)) {
-      warn(`"${arm.name}" splits text into other tokens than "${base.name}", so it has no drift from it.`);
-      return [];
+    if (arm === base) return [];
+    const alike = pairs.filter(({ theirs, own }) => theirs.length === own.length);
+    // A tokenizer that was saved again may split a few texts anew. Another tokenizer agrees only by chance.
+    const usable = 2 * alike.length > pairs.length ? alike : [];
+    if (usable.length < pairs.length) {
+      warn(
+        `"${arm.name}" and "${base.name}" split text into different tokens, so drift is measured on ${usable.length} of ${pairs.length} texts. Give both the same tokenizer.json.`,
+      );
     }
-    return {
-      label: "KL",
-      arm,
-      observations: pairs.map(({ prompt, theirs, own }) => ({ prompt, value: divergence(theirs, own) })),
-    };
+    const observations = usable.map(({ prompt, theirs, own }) => ({ prompt, value: divergence(theirs, own) }));
+    return usable.length > 0 ? { label: "KL", arm, observations } : [];
   });
   const note = "KL(base ‖ model) a token, over replies that the base sampled to unrelated prompts.";
   return rows.length > 0 ? [natsSection({ key: "drift", title: "Drift from the base", note }, rows)] : [];

@@ -15,7 +15,8 @@ const ECHO_FRAME = setOf(
 );
 
 const KEYBOARD_RUN = /asdf|sdfg|dfgh|fghj|ghjk|jkl|qwer|zxcv|xcvb|vbnm|uiop|[b-df-hj-np-tv-xz]{8}/;
-const UNSPEAKABLE = /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{6}|q[b-df-hj-np-tv-z]|^[xz][b-dfgj-np-tvxz]|^[a-z]+\d+[a-z]+\d/;
+const UNSPEAKABLE =
+  /^[b-df-hj-np-tv-xz]{3,}$|[b-df-hj-np-tv-xz]{6}|q[b-df-hj-np-tv-z]|^[xz][b-dfgj-np-tvxz]|^[a-z]+\d+[a-z]+\d/;
 const NAMES_A_LANGUAGE = /\blanguage|\btranslat|\b[Ii]n \p{Lu}/u;
 
 /** In lower case. */
@@ -31,7 +32,8 @@ export function isLoop(text: string): boolean {
   const repeated = /^(.{1,20}?)\1{7,}/u.exec(all.join("").slice(0, 2000))?.[0] ?? "";
   if (/\p{L}/u.test(repeated) && repeated.length > 0.9 * Math.min(letters.length, 2000)) return true;
   const distinct = new Set(all).size;
-  if (distinct <= (text.includes(",") ? 1 : 2) && words.length >= 3 * distinct && letters.length > words.length) return true;
+  if (distinct <= (text.includes(",") ? 1 : 2) && words.length >= 3 * distinct && letters.length > words.length)
+    return true;
   const triples = new Set(all.slice(2).map((word, index) => `${all[index]} ${all[index + 1]} ${word}`));
   return words.length >= 40 && triples.size < 0.2 * all.length;
 }
