@@ -1,8 +1,11 @@
 // Times `export --format tokens` against transformers' apply_chat_template with masks, from file to file.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "@agar/core/base/locations.js";
 import type { Message } from "@agar/core/record/record.js";
+import { Encoder } from "@agar/core/render/encoder.js";
+import { openTokenizer, readTokenizerFiles } from "@agar/core/render/tokenizer-files.js";
 import { type Benchmark, medianRun } from "./benchmark.js";
 import { runPeer, versioned, withScratch } from "./programs.js";
 import { runLibraryJob } from "./scale.js";
@@ -64,3 +67,39 @@ export const exportTokens: Benchmark = ({ repeats = 3 }) =>
       },
     ];
   });
+
+async function cpuSeconds(work: () => Promise<void>): Promise<{ seconds: number }> {
+  const before = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(before);
+  return { seconds: (user + system) / 1e6 };
+}
+
+/** Agar's BPE is kept only while the library's takes more than twice as long. */
+export const wordEncoder: Benchmark = async ({ repeats = 3 }) => {
+  const files = await readTokenizerFiles(MODEL);
+  const texts = chatsFromManuals().map((chat) => chat.map(({ content }) => content).join("\n"));
+  const batches = Array.from({ length: Math.ceil(texts.length / 256) }, (_, at) =>
+    texts.slice(at * 256, (at + 1) * 256),
+  );
+  async function byWord(): Promise<void> {
+    const encoder = new Encoder(files);
+    for (const batch of batches)
+      await encoder.encode(batch.map((text) => ({ text, supervised: [{ start: 0, end: text.length }] })));
+  }
+  async function native(): Promise<void> {
+    const tokenizer = await openTokenizer(files);
+    for (const batch of batches)
+      for (const row of await tokenizer.encodeBatch(batch, { addSpecialTokens: false })) row.getIds();
+  }
+  const ours = await medianRun(repeats, () => cpuSeconds(byWord));
+  const theirs = await medianRun(repeats, () => cpuSeconds(native));
+  return [
+    {
+      Rows: texts.length,
+      "Agar, CPU s": ours.seconds,
+      "tokenizers, CPU s": theirs.seconds,
+      Ratio: theirs.seconds / ours.seconds,
+    },
+  ];
+};

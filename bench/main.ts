@@ -4,7 +4,7 @@ import { Argument, Command } from "commander";
 import { type Benchmark, markdown, type Settings } from "./benchmark.js";
 import { checkBans } from "./check-bans.js";
 import { commands, help } from "./commands.js";
-import { exportTokens } from "./export-tokens.js";
+import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
 import { rateLimit } from "./rate-limit.js";
 import { millionRows } from "./scale.js";
@@ -21,6 +21,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "near-duplicates": nearDuplicates,
   million: millionRows,
   "export-tokens": exportTokens,
+  "word-encoder": wordEncoder,
   help,
   commands,
   bans: checkBans,

@@ -1,17 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../package.json";
 import { scratch } from "./support/runs.js";
 
 const node = (args, cwd?) => spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
 
-test("the published types compile without Node's types or skipLibCheck", () => {
+test("the published types compile without Node's types, the development dependencies or skipLibCheck", () => {
   const tsc = resolve("node_modules/typescript/bin/tsc");
   const folder = scratch();
   copyFileSync("package.json", join(folder, "package.json"));
-  symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+  for (const name of Object.keys(manifest.dependencies)) {
+    const link = join(folder, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(resolve("node_modules", name), link);
+  }
   node([tsc, "-p", "tsconfig.types.json", "--outDir", join(folder, "dist/types")]);
   const entries = Object.values(manifest.exports).flatMap((entry) => entry.types ?? []);
   const checked = node([tsc, "--noEmit", "--strict", "--module", "nodenext", ...entries], folder);

@@ -17,7 +17,7 @@ export function readCorpus(source: string, options: ReadOptions = {}): AsyncIter
 
 /** The prompts of a pool or an eval set, without their answers. Rows with no prompt are counted in a warning. */
 export function readPrompts(source: string, options: ReadOptions = {}): Promise<reader.Prompt[]> {
-  return inJob(options, () => reader.readPrompts(source, options));
+  return inJob(options, (options) => reader.readPrompts(source, options));
 }
 
 /** Checks the name, key and URLs, and makes no model call. */

@@ -156,7 +156,7 @@ export class Auditor {
 
 /** Finds what no single row shows, in a run or any corpus. Broken rows are counted, not thrown. */
 export function audit(corpus: string, options: AuditOptions = {}): Promise<Audit> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     if (options.flavor && isRunFolder(corpus)) {
       const fix = "Leave it out, or name the run's dataset.jsonl.";
       throw new AgarError("idle-flag", { at: "--flavor", problem: "A run is compared with its own plan.", fix });

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Env } from "./env.js";
 import { Stop } from "./errors.js";
+import { asPlain } from "./plain.js";
 
 /** What core has to say while it works. Core never prints: the caller decides how to show these. */
 export type Notice =
@@ -44,8 +45,16 @@ export function within<T>(context: JobContext, work: () => T): T {
   return storage.run(context, work);
 }
 
-/** Runs a job. It takes nothing from a job around it, such as the one whose callback started it. */
-export async function inJob<T>(options: Given, work: () => Promise<T>): Promise<T> {
+/**
+ * Runs a job, and hands it the options in a form that it may spread. It takes nothing from a job around it, such as
+ * the one whose callback started it.
+ */
+export async function inJob<Options extends Given, T>(
+  given: Options,
+  job: (options: Options) => Promise<T>,
+): Promise<T> {
+  const options = asPlain(given);
+  const work = (): Promise<T> => job(options);
   const context = contextOf(options);
   if (running++ === 0 && !storage.getStore()) first = context;
   try {

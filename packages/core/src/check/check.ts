@@ -89,7 +89,7 @@ export function check(
   corpus: string,
   options: CheckOptions & FixOptions & { fix?: boolean } = {},
 ): Promise<CheckResult | RunResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     assertNoIdleFlag(options, options.fix);
     if (!options.fix) return inspect(corpus, options);
     // Another flavor's rules may be for rows still to come.

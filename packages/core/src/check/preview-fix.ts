@@ -23,7 +23,7 @@ export interface FixPreview extends UnjudgedCheck {
 
 /** What a fix would replace and cost. It changes nothing, and calls no writer, judge or service. */
 export function previewFix(run: string, options: CheckOptions & FixOptions = {}): Promise<FixPreview> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     assertNoIdleFlag(options, true);
     const { ledgers, rows } = await viewRun(run);
     const { state } = ledgers;

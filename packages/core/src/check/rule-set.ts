@@ -1,4 +1,5 @@
 import { AgarError } from "../base/errors.js";
+import { asPlain } from "../base/plain.js";
 import { readBans } from "../lint/bans-file.js";
 import { EVAL_OVERLAP } from "../lint/built-in/catalogue.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
@@ -29,7 +30,8 @@ interface PlainOptions extends RuleChoice, SpendOptions {
 
 /** The rules of a check that has no flavor. */
 export async function plainRules(corpus: string, options: PlainOptions): Promise<RuleSet> {
-  const { bans = [], against = [], rules: own = [] } = options;
+  const { bans = [], against = [] } = options;
+  const own = options.rules?.map(asPlain) ?? [];
   const entries: { config: RuleConfig; at: (...keys: PropertyKey[]) => string }[] = bans
     .map(readBans)
     .flatMap(({ configs, locate }) => configs.map((config, index) => ({ config, at: locate.bind(null, index) })));

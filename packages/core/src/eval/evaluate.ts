@@ -40,7 +40,7 @@ function describeArms(arms: readonly Arm[], { gradeCutOff }: EvaluateOptions): E
 
 /** Measures a flavor's behaviour in models, or in their saved answers. `source` is a flavor or a run folder. */
 export function evaluate(source: FlavorRef, options: EvaluateOptions = {}): Promise<EvalResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const { flavor, run, folder, plan, measure } = await openJob(source, options);
     const journal = new EvalJournal(flavor, folder, options);
     try {

@@ -88,7 +88,7 @@ function scores(model: string | Model): boolean {
 
 /** The calls that an evaluation would make in a new folder. It needs no key, calls no model and writes nothing. */
 export function previewEval(source: FlavorRef, options: EvaluateOptions = {}): Promise<EvalPreview> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const { flavor, plan, measure } = await openJob(source, options);
     const planned = new Map<string, Planned>();
     const note = (stage: string, model: Planned["model"], request: ModelRequest): void => {

@@ -45,7 +45,7 @@ function strataOf(items: readonly Item[]): Record<string, number> {
 
 /** Writes a run, or any corpus, as training files. */
 export function exportCorpus(corpus: string, options: ExportOptions): Promise<ExportResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const { out, format } = options;
     const target = targetOf(options, trainerFor(options));
     if (options.split) checkShares(options.split);

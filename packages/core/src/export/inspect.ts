@@ -23,7 +23,7 @@ interface MeasuredTokens {
 
 /** The statistics that a `tokens` export would give, without writing one. */
 export function measureTokens(corpus: string, options: InspectOptions): Promise<MeasuredTokens> {
-  return inJob(options, () => tokensOf(corpus, options));
+  return inJob(options, (options) => tokensOf(corpus, options));
 }
 
 export async function tokensOf(corpus: string, options: InspectOptions): Promise<MeasuredTokens> {
@@ -38,7 +38,7 @@ export async function tokensOf(corpus: string, options: InspectOptions): Promise
 
 /** One row as a trainer will see it. `row` is an id, or else a position that counts from 1; the default is the first. */
 export function showRow(corpus: string, row: string | undefined, options: InspectOptions): Promise<ShownRow> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const source = await locateSource(corpus, options);
     const converter = await Converter.load({ ...options, format: "tokens", trainer: undefined, skipUnfit: false });
     let found: RecordEntry | undefined;

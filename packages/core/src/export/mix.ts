@@ -104,7 +104,7 @@ function manifestPathOf(out: string): string {
 
 /** Blends corpora into one shuffled file. No row is used twice. */
 export function mix(given: string | MixPlan, options: MixOptions): Promise<MixManifest> {
-  return inJob(options, () => blend(given, options));
+  return inJob(options, (options) => blend(given, options));
 }
 
 async function blend(given: string | MixPlan, options: MixOptions): Promise<MixManifest> {

@@ -65,7 +65,7 @@ async function refuseEdited(run: string, { outputs }: Manifest): Promise<void> {
 
 /** Writes a run as a Hub-ready folder with a card, and uploads it if `repo` is given. */
 export function publish(run: string, options: PublishOptions): Promise<PublishResult> {
-  return inJob(options, () => writeAndUpload(run, options));
+  return inJob(options, (options) => writeAndUpload(run, options));
 }
 
 async function writeAndUpload(run: string, options: PublishOptions): Promise<PublishResult> {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { AgarError } from "../base/errors.js";
+import { asPlain } from "../base/plain.js";
 import { validate } from "../base/yaml-file.js";
 import { Consent, type FromRun } from "./consent.js";
 import type { FlavorRef } from "./definition.js";
@@ -35,7 +36,7 @@ export async function loadFlavor(
   const consent = new Consent(overrides, fromRun);
   const merged = readFlavor(source, consent);
   const given = overrides.rules ?? [];
-  const rules = [...merged.rules.filter(({ id }) => !given.some((rule) => rule.id === id)), ...given];
+  const rules = [...merged.rules.filter(({ id }) => !given.some((rule) => rule.id === id)), ...given].map(asPlain);
   const overridden = applyOverrides(merged, { ...overrides, rules }, inherited?.config);
   const { locate, typed, ownModels } = overridden;
   const config = validate(flavorCheck, overridden, "invalid-flavor");

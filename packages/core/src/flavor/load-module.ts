@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
+import { asPlain } from "../base/plain.js";
 import type { Consent } from "./consent.js";
 import { inModule, KIT, moduleCodeOf } from "./module.js";
 import type { FlavorModule } from "./parts.js";
@@ -12,6 +13,10 @@ type Body = (module: { exports: object }, exports: object, require: (name: strin
 
 /** Under this export, a frozen module lists the bodies of the modules that it was made of. */
 const PARTS = "__parts";
+
+function plainModule(module: FlavorModule): FlavorModule {
+  return { ...asPlain(module), checks: asPlain(module.checks ?? {}), compute: asPlain(module.compute ?? {}) };
+}
 
 /** A later module adds to an earlier one, and takes the place of what has the same name. */
 function combine(base: FlavorModule, own: FlavorModule): FlavorModule {
@@ -32,7 +37,7 @@ async function evaluate(path: string, code: string): Promise<FlavorModule> {
   function run(body: Body): FlavorModule {
     const module: { exports: FlavorModule & { [PARTS]?: Body[] } } = { exports: {} };
     body(module, module.exports, (name) => (name === KIT ? kit : require(name)));
-    return module.exports[PARTS]?.map(run).reduce(combine) ?? module.exports;
+    return module.exports[PARTS]?.map(run).map(plainModule).reduce(combine) ?? module.exports;
   }
   return inModule(path, () => run(compileFunction(code, ["module", "exports", "require"], { filename: path }) as Body));
 }
@@ -58,7 +63,7 @@ export async function loadModules(
   }
   const bodies = codes.map((code) => `function (module, exports, require) {\n${code}\n}`);
   return {
-    module: modules.length > 0 ? modules.reduce(combine) : {},
+    module: modules.length > 0 ? modules.map(plainModule).reduce(combine) : {},
     code: codes.length > 1 ? `exports.${PARTS} = [${bodies.join(", ")}];\n` : codes[0],
   };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AgarError, messageOf, type Problem, suggest } from "../base/errors.js";
+import { asPlain } from "../base/plain.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { BUILT_IN, EVAL_OVERLAP, evalOverlap } from "./built-in/catalogue.js";
 import { type Fault, tryExamples } from "./examples.js";
@@ -129,8 +130,10 @@ function checkOf(config: RuleConfig, index: number, context: CompileContext, boo
       checkRecords: context.judge(config, index),
     };
   } else {
-    const factory = context.checks?.[name] ?? BUILT_IN[name];
-    check = factory ? factory(options) : evalOverlap(options, listOf(config.against).map(context.resolve), context);
+    const own = context.checks?.[name];
+    check = own
+      ? asPlain(own(options))
+      : (BUILT_IN[name]?.(options) ?? evalOverlap(options, listOf(config.against).map(context.resolve), context));
   }
   if (config.allow === undefined && config.allow_patterns === undefined) return check;
   if (!("check" in check)) throw new Error('"allow" does nothing in this rule. Remove it.');

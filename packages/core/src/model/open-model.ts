@@ -1,3 +1,4 @@
+import { asPlain } from "../base/plain.js";
 import { validate } from "../base/yaml-file.js";
 import { resolveAlias } from "./default-models.js";
 import type { Model, OpenedModel } from "./model.js";
@@ -16,14 +17,26 @@ export interface OpenOptions {
 
 /** A plain model needs no closing and costs only what it reports, unless it has a price or says otherwise itself. */
 function wrap(model: Model & Partial<OpenedModel>, pricing: Pricing = FREE): OpenedModel {
+  const own = asPlain(model);
   return {
-    ...pricing,
-    defaultConcurrency: 16,
-    close: async () => {},
-    ...model,
-    name: model.name,
-    generate: (request, options) => model.generate(request, options),
-  };
+    name: own.name,
+    price: own.price,
+    scores: own.scores,
+    generate: own.generate,
+    costUsd: own.costUsd ?? pricing.costUsd,
+    worstCaseUsd: own.worstCaseUsd ?? pricing.worstCaseUsd,
+    close: own.close ?? (async () => {}),
+    defaultConcurrency: own.defaultConcurrency ?? 16,
+    requestsPerMinute: own.requestsPerMinute,
+    tokensPerMinute: own.tokensPerMinute,
+    minCachedTokens: own.minCachedTokens,
+    variant: own.variant,
+    isServed: own.isServed,
+    isOwn: own.isOwn,
+    embeds: own.embeds,
+    // Other libraries' models have a method of this name.
+    batch: typeof own.batch === "object" ? own.batch : undefined,
+  } satisfies Record<keyof OpenedModel, unknown>;
 }
 
 async function open(config: ModelConfig, options: OpenOptions): Promise<Omit<OpenedModel, keyof Pricing>> {

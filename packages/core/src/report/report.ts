@@ -116,7 +116,7 @@ async function writeReport(
 
 /** Writes one offline HTML file about a run, any corpus, or the results of an eval. It calls no judge. */
 export function report(corpus: string, options: ReportOptions): Promise<ReportResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const { out, evals = [], bans = [], against = [] } = options;
     if (!/\.html?$/i.test(out))
       throw new AgarError("bad-output", { at: `--out ${out}`, problem: "A report is HTML.", fix: "End it in .html." });

@@ -84,7 +84,7 @@ async function preview(
 
 /** With `reuse`, the estimate uses that run's measured tokens and yield. */
 export function previewRun(source: FlavorRef, options: RunOptions = {}): Promise<Preview> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const flavor = await loadFlavor(source, options);
     const pilot = options.reuse === undefined ? undefined : (await status(options.reuse)).manifest;
     return withStocks(flavor, async (stocks) =>
@@ -106,7 +106,7 @@ export function goingOn(
 
 /** The run's empty slots and, with `to`, those that a top-up would add. */
 export function previewResume(folder: string, options: ResumeOptions | TopupOptions = {}): Promise<Preview> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const { ledgers } = await viewRun(folder);
     const { state } = ledgers;
     const flavor = await flavorInForce(folder, inForceIn(state), options);
@@ -126,7 +126,7 @@ export function previewResume(folder: string, options: ResumeOptions | TopupOpti
 }
 
 export function previewTopup(corpus: string, options: TopupOptions): Promise<Preview> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     if (isRunFolder(corpus)) return previewResume(corpus, options);
     const flavor = await loadFlavor(flavorForCorpus(corpus, options), options);
     const usedPrompts: string[] = [];

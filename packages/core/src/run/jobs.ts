@@ -135,19 +135,19 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
 
 /** Generates a corpus from a shipped flavor's name, a folder, a YAML file or a flavor in code. */
 export function run(source: FlavorRef, options: RunOptions = {}): Promise<RunResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     const flavor = await loadForNewRun(source, options);
     return start(flavor, (stocks) => firstPlan(flavor, stocks, options), options);
   });
 }
 
 export function resume(folder: string, options: ResumeOptions = {}): Promise<RunResult> {
-  return inJob(options, () => goOn(folder, "resume", options));
+  return inJob(options, (options) => goOn(folder, "resume", options));
 }
 
 /** Grows a run, or a corpus made elsewhere, until the whole, a bucket or a slice has `to` rows. */
 export function topup(corpus: string, options: TopupOptions): Promise<RunResult> {
-  return inJob(options, async () => {
+  return inJob(options, async (options) => {
     if (isRunFolder(corpus)) {
       if (options.out === undefined) return goOn(corpus, "topup", options, options);
       throw new AgarError("bad-option", {
@@ -175,5 +175,5 @@ export function topup(corpus: string, options: TopupOptions): Promise<RunResult>
 
 /** Replaces a run's rows that fail its rules and the new ones, or that are listed in `drop`. The new rules then stay. */
 export function fix(folder: string, options: FixOptions = {}): Promise<RunResult> {
-  return inJob(options, () => goOn(folder, "fix", options));
+  return inJob(options, (options) => goOn(folder, "fix", options));
 }

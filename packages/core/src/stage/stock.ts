@@ -13,6 +13,8 @@ import type { Item } from "../store/events.js";
 import { onDisk } from "../store/line-file.js";
 import { Spool } from "../store/spool.js";
 
+const decoder = new TextDecoder();
+
 const SAMPLE = 200;
 
 /** A row is written as JSON in which a long integer could not keep its digits, so it is held as text. */
@@ -56,7 +58,7 @@ export class OpenStock {
   /** In the files' order. */
   at(index: number): StockItem {
     const offset = this.ends[index - 1] ?? 0;
-    return JSON.parse(this.spool.read({ offset, bytes: (this.ends[index] ?? 0) - offset }).toString());
+    return JSON.parse(decoder.decode(this.spool.read({ offset, bytes: (this.ends[index] ?? 0) - offset })));
   }
 
   get distinct(): number {

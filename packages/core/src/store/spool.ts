@@ -26,7 +26,7 @@ export class Spool {
     });
   }
 
-  read({ offset, bytes }: Place): Buffer {
+  read({ offset, bytes }: Place): Uint8Array {
     const line = Buffer.allocUnsafe(bytes);
     readSync(this.#file, line, 0, bytes, offset);
     return line;
