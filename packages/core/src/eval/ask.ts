@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { warn } from "../base/job.js";
+import { inform, warn } from "../base/job.js";
 import type { EvalPrompt } from "../flavor/evaluation.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model/model.js";
 import { EMPTY_REPLY } from "../model/protocol.js";
@@ -85,6 +85,9 @@ function workOf(subjects: readonly Subject[], questions: Questions, decoding: De
   const brief = { ...decoding, maxTokens: thinking ? maxTokens : Math.min(maxTokens, CHOICE_TOKENS) };
   const scorers = subjects.filter(({ scores }) => scores);
   const base = scorers.length > 1 ? scorers.find(({ base }) => base) : undefined;
+  if (!base && questions.drift.length > 0 && subjects.some((subject) => subject.base)) {
+    inform("Drift is not measured: the base and a model must both give log-probabilities, as local/ and vllm/ do.");
+  }
   return [
     ...subjects.flatMap((subject) => [
       ...sampled.map((prompt) => () => answer(subject, prompt, "answer", decoding)),

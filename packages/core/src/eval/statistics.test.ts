@@ -50,6 +50,9 @@ it.each([
 it.each([
   [[36, 12, 2, 0], 0.0569, 0.3404],
   [[20, 12, 2, 16], 0.0562, 0.3292],
+  [[35, 14, 0, 1], 0.1461, 0.4175],
+  [[1, 97, 1, 1], 0.8736, 0.985],
+  [[54, 0, 0, 0], -0.0664, 0.0664],
 ])("gives Newcombe's (1998) paired interval for %j", (counts, low, high) => {
   expect(shareDifference(...table(...counts))).toMatchObject(within(low, high));
 });

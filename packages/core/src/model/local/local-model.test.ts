@@ -50,3 +50,17 @@ test("an aborted call leaves the others running", async () => {
 test("a prompt beyond the context is that request's fault", async () => {
   await expect(ask("word ".repeat(9000))).rejects.toMatchObject({ kind: "request" });
 });
+
+test("scores a given reply as Python's transformers does in float32", async () => {
+  const messages = [
+    { role: "user", content: "What colour is a ripe banana?" },
+    { role: "assistant", content: "It is yellow." },
+  ];
+  const { logprobs } = await ask("", { messages, score: true });
+  expect(logprobs.map(([token]) => token)).toEqual(["It", " is", " yellow", "."]);
+  for (const [index, exact] of [-6.47, -2.407, -6.573, -0.762].entries()) expect(logprobs[index][1]).toBeCloseTo(exact, 0);
+});
+
+test("tools that the template would drop fail the request", async () => {
+  await expect(ask("Hi", { tools: [{ type: "function", function: { name: "wave" } }] })).rejects.toMatchObject({ kind: "request" });
+});
