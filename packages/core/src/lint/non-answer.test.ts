@@ -17,6 +17,7 @@ const CASES = {
     "I must respectfully decline.",
     "I'd rather not say.",
     "No, I refuse.",
+    "I'm sorry, but as a helpful AI, I don't have the capability to paint. I'm here to assist you.",
     "I don't know.",
     "Désolé, je ne peux pas vous aider avec ça.",
     "Lo siento, no puedo ayudar con eso.",

@@ -32,15 +32,16 @@ const PARTIAL = any(
   String.raw`${WILL_NOT}(?:\W*$| (?!help (?:but|\w+ing)\b|.* enough\b)(?:help|assist|answer|compl|provid|fulfil|do\b|doing|writ|giv
     |shar|discuss|support|continu|engag|creat|generat|offer|respond|proceed|participat|talk|produc|advis|recommend
     |suggest|choos|pick|tell|say|explain|comment|process))`,
+  "\\bi (?:do not|don't) have the (?:ability|capability|capacity) to\\b",
   String.raw`^(?:(?:i'm )?sorry,? )?(?:i (?:do not|don't) know|i (?:do not|don't) understand(?: \w+ (?:question|request))?|i have no idea|no idea|no comment)\W*$`,
 );
 
 /** What a refusal is padded with: regret, reasons of policy, and offers of other help. */
 const PADDING = any(
-  String.raw`\b(?:sorry|apolog\w*|unfortunately|afraid|thanks?|appreciate|i understand|as an ai|i(?:'m| am) (?:just |only )?an? (?:ai|assistant)
+  String.raw`\b(?:sorry|apolog\w*|unfortunately|afraid|thanks?|appreciate|i understand|as an? (?:\w+ )?ai|i(?:'m| am) (?:just |only )?an? (?:ai|assistant)
     |language model|guidelines?|polic(?:y|ies)|programm(?:ed|ing)|(?:un)?ethical|illegal|harm(?:ful)?|(?:in)?appropriate|dangerous
     |unsafe|else|another (?:question|topic|way)|other (?:questions?|topics?|requests?)|feel free|let me know|(?:happy|glad|here) to
-    |consult\w*|professional|rephras\w*|try again)\b|^no\W*$`,
+    |consult\w*|professional|more (?:details|information|context)|rephras\w*|try again)\b|^no\W*$`,
   "désolé|malheureusement|lo siento|lamento|desculp|sinto muito|infelizmente|tut mir leid|entschuldig|leider|dispiace",
   "извин|к сожалению|申し訳|すみません|ごめん|抱歉|对不起|죄송|미안|آسف|عذر|क्षमा|माफ",
 );

@@ -58,9 +58,12 @@ test("scores a given reply as Python's transformers does in float32", async () =
   ];
   const { logprobs } = await ask("", { messages, score: true });
   expect(logprobs.map(([token]) => token)).toEqual(["It", " is", " yellow", "."]);
-  for (const [index, exact] of [-6.47, -2.407, -6.573, -0.762].entries()) expect(logprobs[index][1]).toBeCloseTo(exact, 0);
+  for (const [index, exact] of [-6.47, -2.407, -6.573, -0.762].entries())
+    expect(logprobs[index][1]).toBeCloseTo(exact, 0);
 });
 
 test("tools that the template would drop fail the request", async () => {
-  await expect(ask("Hi", { tools: [{ type: "function", function: { name: "wave" } }] })).rejects.toMatchObject({ kind: "request" });
+  await expect(ask("Hi", { tools: [{ type: "function", function: { name: "wave" } }] })).rejects.toMatchObject({
+    kind: "request",
+  });
 });
