@@ -11,21 +11,12 @@ importers:
       '@huggingface/hub':
         specifier: 2.17.11
         version: 2.17.11
-      '@huggingface/jinja':
-        specifier: 0.5.13
-        version: 0.5.13
       '@pydantic/genai-prices':
         specifier: 0.1.13
         version: 0.1.13
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      csv-parse:
-        specifier: 7.0.3
-        version: 7.0.3
-      entities:
-        specifier: 6.0.1
-        version: 6.0.1
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -44,9 +35,6 @@ importers:
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
-      liquidjs:
-        specifier: 10.31.1
-        version: 10.31.1
       log-update:
         specifier: 7.2.0
         version: 7.2.0
@@ -68,9 +56,6 @@ importers:
       write-file-atomic:
         specifier: 7.0.1
         version: 7.0.1
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
       yauzl:
         specifier: 3.4.0
         version: 3.4.0
@@ -84,6 +69,9 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.12
         version: 2.6.12
+      '@huggingface/jinja':
+        specifier: 0.5.13
+        version: 0.5.13
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
@@ -96,12 +84,21 @@ importers:
       ajv:
         specifier: 8.21.0
         version: 8.21.0
+      csv-parse:
+        specifier: 7.0.3
+        version: 7.0.3
       diff:
         specifier: 8.0.4
         version: 8.0.4
+      entities:
+        specifier: 6.0.1
+        version: 6.0.1
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      liquidjs:
+        specifier: 10.31.1
+        version: 10.31.1
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)
@@ -117,6 +114,9 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/cli: {}
 

@@ -21,7 +21,10 @@ if (withTypes) rmSync("dist", { recursive: true, force: true });
 const gitSha = spawnSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).stdout?.trim() || null;
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-// A development dependency is bundled. The providers' SDKs are such: Agar uses 2 MB of their 60.
+// Development dependencies are bundled: the providers' SDKs, of whose 60 MB Agar uses 2, and the parsers that every
+// command loads, which start much faster so. So does zod, which is installed only for its types.
+const { zod: _, ...external } = JSON.parse(readFileSync("package.json", "utf8")).dependencies;
+
 const library = await build({
   ...shared,
   entryPoints: {
@@ -35,9 +38,19 @@ const library = await build({
   splitting: true,
   platform: "node",
   target: "node20",
-  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  external: Object.keys(external),
+  // Bundled CommonJS asks for Node's own modules this way.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   define: { AGAR_GIT_SHA: JSON.stringify(gitSha) },
 });
+
+// Imported late, bundled CommonJS has only a default export, which no test of the source would notice.
+for (const [file, { imports }] of Object.entries(library.metafile.inputs)) {
+  const late = imports.find(
+    ({ kind, path }) => kind === "dynamic-import" && library.metafile.inputs[path]?.format === "cjs",
+  );
+  if (late && file.startsWith("packages/")) throw new Error(`${file} must import ${late.original} at its top.`);
+}
 
 const page = await build({
   ...shared,

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../package.json";
-import { scratch } from "./support/runs.js";
+import { agar, scratch, simulate, TINY } from "./support/runs.js";
 
 const node = (args, cwd?) => spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
 
@@ -29,4 +29,11 @@ test("a build without its dependencies says how to install them", () => {
     status: 1,
     stderr: expect.stringMatching(/^.*npm run setup.*\n$/),
   });
+});
+
+test.each(["openai", "anthropic"])("the build holds a working SDK for %s's batches", async (provider) => {
+  const { env, requests } = await simulate();
+  const flags = ["--count", "2", "--model", `${provider}/cheap`, "--batch", "--out", join(scratch(), "run")];
+  expect(await agar(["run", TINY, ...flags], { env })).toMatchObject({ code: 0 });
+  expect(requests.map(({ mode }) => mode)).toEqual(Array(4).fill("batch"));
 });

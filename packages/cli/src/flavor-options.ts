@@ -1,5 +1,4 @@
 import type { Overrides } from "agar";
-import { AgarError } from "agar/display";
 import type { Command } from "commander";
 import { amount, repeatable, wholeNumber } from "./options.js";
 
@@ -55,35 +54,8 @@ export function batchOf({ batch, batchFiles }: BatchFlags): boolean | "files" | 
   return batchFiles ? "files" : batch;
 }
 
-/** Splits each `name=value`, and reads the value as YAML. */
-export async function assignments(flag: string, given: readonly string[] = []): Promise<Record<string, unknown>> {
-  const { parse } = await import("yaml");
-  const pairs = given.map((text) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-    // The text is not echoed, in case it holds a key.
-    if (name === undefined || value === undefined) {
-      throw new AgarError("bad-setting", {
-        at: flag,
-        problem: "This needs a name and a value.",
-        fix: `Write ${flag} name=value.`,
-      });
-    }
-    // Prose is taken as typed: YAML would cut it at a # or make a map of it at a colon.
-    if (!/^(\[|\{(?![{%])|["']|\S+$)/.test(value) || /^(#|\{[{%])/.test(value)) return [name.trim(), value];
-    try {
-      return [name.trim(), parse(value, { logLevel: "error" })];
-    } catch {
-      throw new AgarError("bad-setting", {
-        at: `${flag} ${name}`,
-        problem: "The value is not valid YAML.",
-        fix: "Check its brackets and quotes.",
-      });
-    }
-  });
-  return Object.fromEntries(pairs);
-}
-
 export async function overridesOf({ model = [], set, preset, trust }: FlavorFlags): Promise<Overrides> {
+  const { assignments } = await import("./assignments.js");
   const models = new Map<string, string[]>();
   const unnamed: string[] = [];
   for (const text of model) {
@@ -94,7 +66,7 @@ export async function overridesOf({ model = [], set, preset, trust }: FlavorFlag
   return {
     trust,
     presets: preset,
-    set: await assignments("--set", set),
+    set: assignments("--set", set),
     models: Object.fromEntries(models),
     model: unnamed.length > 0 ? unnamed : undefined,
   };

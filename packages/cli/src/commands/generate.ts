@@ -1,6 +1,5 @@
 import type { RunOptions, TopupOptions } from "agar";
 import type { Command } from "commander";
-import { assignments } from "../flavor-options.js";
 import { addGenerateOptions, type GenerateFlags, runJob } from "../generating.js";
 import { BANS, repeatable, wholeNumber } from "../options.js";
 
@@ -33,7 +32,8 @@ function resumeRun(folder: string, { flavor, ...flags }: GenerateFlags & { flavo
 
 async function topUp(corpus: string, flags: TopupFlags): Promise<void> {
   const { flavor, out, seed, to, bucket } = flags;
-  const where = Object.entries(await assignments("--where", flags.where));
+  const { assignments } = await import("../assignments.js");
+  const where = Object.entries(assignments("--where", flags.where));
   const own = {
     flavor,
     out,

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { copyFile, mkdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { removeAbandoned } from "../base/abandoned.js";
 import type { Env } from "../base/env.js";
 import { hubCache, isOn } from "./settings.js";
@@ -60,7 +59,8 @@ export class RepoCache {
     if (this.read(...parts) === text) return;
     const path = this.path(...parts);
     await mkdir(dirname(path), { recursive: true })
-      .then(() => writeFileAtomic(path, text))
+      .then(() => import("write-file-atomic"))
+      .then(({ default: writeFileAtomic }) => writeFileAtomic(path, text))
       .catch(() => {});
   }
 

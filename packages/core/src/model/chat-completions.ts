@@ -6,7 +6,6 @@ import type { ModelRequest } from "./model.js";
 import type { ModelConfig } from "./model-config.js";
 import { type Protocol, type WireMessage, wireMessages } from "./protocol.js";
 import { identify } from "./providers.js";
-import type { Service } from "./services.js";
 import { thinkingFields } from "./thinking.js";
 import { sampling, thinks, tokenCap, traitsOf } from "./traits.js";
 
@@ -39,8 +38,11 @@ function chatTurn({
   return { role, content, tool_calls: calls, ...native };
 }
 
+const LESSON_NAMES = ["mustThink", "noFullHost", "noCacheMarks", "noTemplateSwitch"] as const;
+type Lesson = (typeof LESSON_NAMES)[number];
+
 /** What a model turns out to refuse. No service lists it beforehand. */
-const LESSONS = {
+const LESSONS: Record<Lesson, { said: RegExp; notice: string }> = {
   mustThink: { said: /reasoning is mandatory/i, notice: "cannot stop thinking, so it is asked for low effort." },
   noFullHost: {
     said: /handle the requested parameters/i,
@@ -53,8 +55,6 @@ const LESSONS = {
   },
 };
 
-type Lesson = keyof typeof LESSONS;
-
 /** vLLM gives these Mistral's own tokenizer, which has no chat template. A batch file cannot find that out. */
 const MISTRAL = /^mistralai\//i;
 
@@ -65,20 +65,21 @@ export interface ChatOptions {
 
 /** Chat completions, in the dialect of the model's service. */
 export function chatCompletions(config: ModelConfig, { maxPrice }: ChatOptions = {}): Protocol<ChatBody> {
-  const { id, service } = identify(config) as { id: string; service: Service };
+  const { id, service } = identify(config);
+  if (!service) throw new Error(`${config.name} is not served over HTTP.`);
   const listed = traitsOf(config);
   const { family } = listed;
   const isOpenAi = family === "gpt" && !service.router;
   const learnt = new Set<Lesson>(MISTRAL.test(id) ? ["noTemplateSwitch"] : []);
 
-  function responseFormat({ schema }: ModelRequest): ChatBody["response_format"] {
+  const responseFormat = ({ schema }: ModelRequest): ChatBody["response_format"] => {
     if (!schema || !listed.enforcesSchema || service.schemas === "ignored") return undefined;
     if (service.schemas === "object") return { type: "json_object" };
     const enforced = family === "open" ? schema : enforceableSchema(schema, family);
     if (!enforced && family !== "gpt") return undefined;
     const strict = family === "open" ? service.schemas !== "loose" : enforced !== undefined;
     return { type: "json_schema", json_schema: { name: "reply", schema: enforced ?? schema, strict } };
-  }
+  };
 
   return {
     path: "/chat/completions",
@@ -125,7 +126,7 @@ export function chatCompletions(config: ModelConfig, { maxPrice }: ChatOptions =
         noCacheMarks: body.prompt_cache_options,
         noTemplateSwitch: body.chat_template_kwargs,
       };
-      const lesson = (Object.keys(LESSONS) as Lesson[]).find((one) => wasSent[one] && LESSONS[one].said.test(message));
+      const lesson = LESSON_NAMES.find((one) => wasSent[one] && LESSONS[one].said.test(message));
       if (lesson) learnt.add(lesson);
       return lesson && LESSONS[lesson].notice;
     },

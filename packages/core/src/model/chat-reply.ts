@@ -1,5 +1,6 @@
 import { splitReasoning } from "../record/inline-reasoning.js";
 import { withoutLead } from "../record/markup.js";
+import { isRow } from "../record/values.js";
 import { ModelError, type ModelReply, type TokenLogprob, type Usage } from "./model.js";
 import { finished, type Json, tokenCount, toolCallOf, unusable } from "./protocol.js";
 import { filteredCategories, interpretError } from "./service-error.js";
@@ -40,8 +41,8 @@ function usageOf(usage: Json | undefined): Usage | undefined {
 function textOf(content: unknown): string {
   if (typeof content === "string") return content;
   if (Array.isArray(content)) return content.map(textOf).join("");
-  if (typeof content !== "object" || content === null) return "";
-  const { text, thinking, reasoning, summary, content: inner } = content as Json;
+  if (!isRow(content)) return "";
+  const { text, thinking, reasoning, summary, content: inner } = content;
   return textOf(text ?? thinking ?? reasoning ?? summary ?? inner);
 }
 

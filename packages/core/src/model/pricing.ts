@@ -97,7 +97,8 @@ function usualTariffsOf(config: ModelConfig, use: Use): Promise<Tariff[]> {
 }
 
 function ratesAt(tiers: Rates[], inputTokens: number): Rates {
-  return tiers.find(({ above }) => inputTokens > above) as Rates;
+  // The tiers run from the highest down to the base rate.
+  return tiers.reduce((higher, lower) => (inputTokens > higher.above ? higher : lower));
 }
 
 function markupOf(config: ModelConfig): number {
@@ -166,7 +167,7 @@ export async function pricingFor(config: ModelConfig, use: Use = "chat"): Promis
   const markup = markupOf(config);
   return {
     minCachedTokens,
-    costUsd: (usage, mode) => usdAt((tariffs[new Date().getUTCHours() % tariffs.length] as Tariff)[mode], usage),
+    costUsd: (usage, mode) => usdAt((tariffs[new Date().getUTCHours() % tariffs.length] ?? dearest)[mode], usage),
     worstCaseUsd(request, mode) {
       const inputTokens = mostInputTokens(request);
       // On OpenRouter any host may charge up to the limit, which the dearest tier sets.

@@ -15,8 +15,10 @@ export interface Protocol<Body> {
   learn?(error: ModelError, body: Body): string | undefined;
 }
 
+type TextBlock = { type: "text"; text: string };
+
 export interface WireMessage<Marker> extends Omit<ChatMessage, "content"> {
-  content: string | ({ type: "text"; text: string } & Partial<Marker>)[];
+  content: string | (TextBlock | (TextBlock & Marker))[];
 }
 
 /**
@@ -43,13 +45,13 @@ export function wireMessages<Marker extends object>(
   const marked: ChatMessage | undefined = messages[index];
   if (!marked?.content.trim()) return messages;
   const tail = inside ? marked.content.slice(length) : "";
-  const content = tail.trim()
+  const content: WireMessage<Marker>["content"] = tail.trim()
     ? [
         { type: "text", text: marked.content.slice(0, length).toWellFormed(), ...marker },
         { type: "text", text: tail.toWellFormed() },
       ]
     : [{ type: "text", text: marked.content, ...marker }];
-  return (messages as WireMessage<Marker>[]).with(index, { role: marked.role, content } as WireMessage<Marker>);
+  return messages.map((turn, at) => (at === index ? { ...turn, content } : turn));
 }
 
 /** A 200 that holds no usable answer. Without usage, what it cost is not known. */

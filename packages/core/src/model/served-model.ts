@@ -96,7 +96,7 @@ export async function openServedModel(
     defaultConcurrency: service.concurrency * addresses.length,
     isServed: true,
     scores: service.scores,
-    batch: service.batch === "service" ? batchService(service, access, wire, servers[0] as Server) : undefined,
+    batch: servers[0] && service.batch === "service" ? batchService(service, access, wire, servers[0]) : undefined,
     close: async () => void (await Promise.all(servers.map(({ dispatcher }) => dispatcher.destroy()))),
 
     async generate(request, { signal }) {
@@ -118,12 +118,14 @@ export async function openServedModel(
       if (request.mayBeEmpty && outcome instanceof ModelError && outcome.message === EMPTY_REPLY) {
         outcome = { text: "", stop: "end", usage: outcome.details.usage, costUsd: outcome.details.costUsd };
       }
-      const error = outcome instanceof ModelError ? outcome : undefined;
+      if (!(outcome instanceof ModelError)) {
+        pool.release(member, false);
+        return outcomes.reply(outcome, sent);
+      }
+      const error = outcome;
       // A server that billed for its failure is up.
-      const down = error?.kind === "passing" && !error.details.usage && !signal.aborted;
+      const down = error.kind === "passing" && !error.details.usage && !signal.aborted;
       pool.release(member, down);
-      if (!error) return outcomes.reply(outcome as ModelReply, sent);
-
       signal.throwIfAborted();
       if (down && pool.anyWell) error.details.retryAfterMs = 0;
       // What the flavor itself sends is the user's to mend.
