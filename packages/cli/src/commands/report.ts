@@ -66,13 +66,15 @@ function addCorpusOptions(command: Command): Command {
   return addSettingOptions(command)
     .argument(...CORPUS)
     .option("--by <label>", "the label that stands for the bucket (default: bucket)")
+    .option("--control <corpus>", "the control to compare with (default: a run's output control, or rows labelled so)")
+    .option("--no-embed", "leave out distinct items and topics, which need the local embedder")
     .option(...FIELD);
 }
 
 export function defineReport(program: Command): void {
   const audit = program
     .command("audit")
-    .description("Show what no single row does: the mix, repeated wording, and form that gives away a bucket.")
+    .description("Show what no single row does: the mix, variety, repeated wording and arcs, and shortcuts.")
     .option("--flavor <flavor>", "compare a file's mix with this flavor's");
   addCorpusOptions(audit).action(runAudit);
 

@@ -4,9 +4,10 @@ import { scripted } from "../../../../test/support/models.js";
 import { scratch, TINY, writeScratch } from "../../../../test/support/runs.js";
 import { seededRandom } from "../base/random.js";
 import { run } from "../run/jobs.js";
-import { audit } from "./audit.js";
+import { audit as auditAll } from "./audit.js";
 import { Sample } from "./sample.js";
 
+const audit = (corpus, options = {}) => auditAll(corpus, { embed: false, ...options });
 const random = seededRandom("audit");
 
 function prose(words = 10 + Math.floor(random() * 30)): string {

@@ -1,10 +1,10 @@
 import { AgarError, type Problem, suggest } from "../base/errors.js";
-import { type ContextOptions, inJob } from "../base/job.js";
+import { assertNotInterrupted, type ContextOptions, inJob } from "../base/job.js";
 import { entryOf, ranked } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
-import { duplicate } from "../lint/built-in/duplicate.js";
+import type { FlavorConfig } from "../flavor/schema.js";
 import type { Mix } from "../plan/plan.js";
 import type { Entry, ReadOptions } from "../read/read-corpus.js";
 import { type CorpusRecord, FIELD_KINDS, type FieldKind } from "../record/record.js";
@@ -12,40 +12,35 @@ import { readCurrent } from "../run/current-rows.js";
 import { status } from "../run/status.js";
 import type { Manifest } from "../store/manifest.js";
 import { isRunFolder } from "../store/run-folder.js";
-import { type Giveaway, giveawaysIn } from "./giveaways.js";
-import { type Lengths, lengthsOf } from "./lengths.js";
+import { arcOf } from "./arcs.js";
+import { type ControlFile, compareByLabel, compareWithFile, readControl, readControlOutput } from "./control.js";
+import { giveawaysIn, isPrompt, testableIn } from "./giveaways.js";
+import { LengthCounts } from "./lengths.js";
 import type { Measures } from "./measures.js";
-import { LabelCounts, labelText, planOfFlavor, planOfRun } from "./mix.js";
-import { Sample } from "./sample.js";
+import { LabelCounts, planOfFlavor, planOfRun } from "./mix.js";
+import { RowSample, type SampledRow, textsByKind } from "./row-sample.js";
+import { EMBEDDED_KINDS, varietyOf } from "./variety.js";
 import { type Warning, warningsOf } from "./warnings.js";
-import { type Wording, wordingOf } from "./wording.js";
+import { wordingOf } from "./wording.js";
 
 export interface AuditOptions extends ReadOptions, ContextOptions, Pick<Overrides, "presets" | "set"> {
   /** The flavor whose mix a file is compared with. A run is compared with its own plan. */
   flavor?: FlavorRef;
   /** The label that stands for the bucket. Default: `bucket`. */
   by?: string;
+  /** The corpus that its control model is trained on. Default: a run's output `control`, or else rows labelled so. */
+  control?: string;
+  /** False leaves out the measures that need the local embedder: distinct items and topics. */
+  embed?: boolean;
 }
 
 export interface Audit extends Measures {
   warnings: Warning[];
 }
 
-interface SampledRow {
-  bucket: string | undefined;
-  texts: [FieldKind, string][];
-}
+type FieldMeasures = Pick<Measures, "lengths" | "wording" | "arcs" | "giveaways">;
 
-const SAMPLE = { items: 5000, size: 6_000_000 };
-const SAMPLED_FIELD_CHARS = 20_000;
-const REMEMBERED_ROWS = 1_000_000;
 const MAX_ERRORS = 100;
-
-function textsByKind({ fields }: CorpusRecord): Map<FieldKind, string> {
-  const texts = new Map<FieldKind, string>();
-  for (const { kind, text } of fields) texts.set(kind, texts.has(kind) ? `${texts.get(kind)}\n${text}` : text);
-  return texts;
-}
 
 function runMeasures({ counts, buckets, refusals }: Manifest): Measures["run"] {
   const drops = Object.entries(buckets).map(([bucket, { candidates, rejected, rejected_by_rule }]) => {
@@ -56,96 +51,130 @@ function runMeasures({ counts, buckets, refusals }: Manifest): Measures["run"] {
   return { planned: counts.planned, accepted: counts.accepted, drops, refusals };
 }
 
+const textsOf = (sample: readonly SampledRow[], kind: FieldKind): string[] =>
+  sample.flatMap(({ texts }) => texts.get(kind) || []);
+
+/** An embedder that cannot be fetched or run costs these measures, and not the others. */
+async function measureVariety(sample: readonly SampledRow[]): Promise<Pick<Measures, "variety" | "unmeasured">> {
+  const variety: Measures["variety"] = [];
+  try {
+    for (const kind of EMBEDDED_KINDS) {
+      const measured = await varietyOf(kind, textsOf(sample, kind));
+      if (measured) variety.push(measured);
+      assertNotInterrupted();
+    }
+    return { variety };
+  } catch (error) {
+    if (!(error instanceof AgarError)) throw error;
+    return { variety, unmeasured: error.problems[0]?.problem };
+  }
+}
+
 /** Measures a corpus as it streams past. */
 export class Auditor {
-  private readonly counts = { rows: 0, broken: 0, duplicates: 0 };
+  private broken = 0;
   private readonly errors: Problem[] = [];
   private readonly labels = new LabelCounts();
-  private readonly lengths = new Map<FieldKind, Map<number, number>>();
-  private readonly repeats = duplicate({});
-  private readonly sample = new Sample<SampledRow>(SAMPLE, ({ texts }) =>
-    texts.reduce((size, [, text]) => size + text.length, 0),
-  );
+  private readonly lengths = new Map<FieldKind, LengthCounts>();
+  private readonly sample: RowSample;
 
   private constructor(
     private readonly corpus: string,
-    private readonly by: string | undefined,
+    private readonly options: AuditOptions,
     readonly manifest: Manifest | undefined,
     private readonly mix: Mix | undefined,
-  ) {}
+    private readonly control: ControlFile | undefined,
+  ) {
+    this.sample = new RowSample(options.by ?? "bucket");
+  }
 
-  static async open(corpus: string, { flavor, presets, set, by }: AuditOptions): Promise<Auditor> {
-    if (isRunFolder(corpus)) return new Auditor(corpus, by, (await status(corpus)).manifest, undefined);
+  static async open(corpus: string, options: AuditOptions): Promise<Auditor> {
+    const { flavor, presets, set, control } = options;
+    const named = control === undefined ? undefined : await readControl(control, control, options);
+    if (isRunFolder(corpus)) {
+      const { manifest } = await status(corpus);
+      const file = (manifest.config as FlavorConfig).outputs.control?.file;
+      const own = named || !file ? undefined : await readControlOutput(corpus, file, options);
+      return new Auditor(corpus, options, manifest, undefined, named ?? own);
+    }
     if (!flavor && Object.keys({ ...presets, ...set }).length > 0) {
       const problem = "--preset and --set change a flavor, and none is named.";
       throw new AgarError("idle-flag", { problem, fix: "Add --flavor FLAVOR, or leave them out." });
     }
-    return new Auditor(corpus, by, undefined, flavor ? (await loadFlavor(flavor, { presets, set })).mix : undefined);
+    const mix = flavor ? (await loadFlavor(flavor, { presets, set })).mix : undefined;
+    return new Auditor(corpus, options, undefined, mix, named);
   }
 
   async add(batch: readonly Entry[]): Promise<void> {
     const records: CorpusRecord[] = [];
     for (const entry of batch) {
       if ("record" in entry) records.push(entry.record);
-      else if (this.counts.broken++ < MAX_ERRORS) this.errors.push(entry.error);
+      else if (this.broken++ < MAX_ERRORS) this.errors.push(entry.error);
     }
-    for (const print of await this.repeats.fingerprint(records)) {
-      if (this.repeats.compare(print).length > 0) this.counts.duplicates++;
-      if (this.counts.rows++ < REMEMBERED_ROWS) this.repeats.remember({ ...print, id: undefined });
-    }
+    await this.sample.add(records);
     for (const record of records) {
       this.labels.add(record.labels);
-      const texts = [...textsByKind(record)];
-      for (const [kind, { length }] of texts) {
-        const rows = entryOf(this.lengths, kind, () => new Map());
-        rows.set(length, (rows.get(length) ?? 0) + 1);
+      for (const [kind, { length }] of textsByKind(record)) {
+        const first = record.fields.find((field) => field.kind === kind)?.text ?? "";
+        entryOf(this.lengths, kind, () => new LengthCounts()).add(length, first.length);
       }
-      // A slice of a string keeps the whole string alive, and a clone does not.
-      this.sample.offer(() =>
-        structuredClone<SampledRow>({
-          bucket: labelText(record.labels[this.by ?? "bucket"]),
-          texts: texts.map(([kind, text]) => [kind, text.slice(0, SAMPLED_FIELD_CHARS)]),
-        }),
-      );
     }
   }
 
   async result(): Promise<Audit> {
     this.assertMeasurable();
-    const { manifest, mix, counts, by = "bucket" } = this;
+    const { manifest, mix, control } = this;
+    const { by = "bucket", embed = true } = this.options;
+    const { rows, duplicates } = this.sample;
     const sample = this.sample.shuffled();
-    const lengths: Lengths[] = [];
-    const wording: Wording[] = [];
-    const giveaways: Giveaway[] = [];
-    for (const kind of FIELD_KINDS) {
-      const rowsByLength = this.lengths.get(kind);
-      if (!rowsByLength) continue;
-      lengths.push(lengthsOf(kind, rowsByLength));
-      const rows = sample.map(({ bucket, texts }) => ({ bucket, text: new Map(texts).get(kind) ?? "" }));
-      wording.push(await wordingOf(kind, rows.map(({ text }) => text).filter(Boolean)));
-      // A row without this field stays in, since its absence may be what gives the bucket away.
-      const labelled = rows.flatMap(({ bucket, text }) => (bucket === undefined ? [] : [{ bucket, text }]));
-      giveaways.push(...(await giveawaysIn(kind, labelled)));
-    }
     const measures: Measures = {
-      ...counts,
+      rows,
+      broken: this.broken,
+      duplicates,
       errors: this.errors,
       sampled: sample.length,
       by,
-      mix: this.labels.mix(by, manifest ? planOfRun(manifest) : mix && planOfFlavor(mix, counts.rows)),
-      lengths,
-      wording,
-      giveaways,
+      mix: this.labels.mix(by, manifest ? planOfRun(manifest) : mix && planOfFlavor(mix, rows)),
+      ...(await this.measureFields(sample)),
+      ...(embed ? await measureVariety(sample) : { variety: [] }),
+      control: await (control ? compareWithFile(this.sample, control) : compareByLabel(sample)),
       run: manifest && runMeasures(manifest),
     };
     return { warnings: [...warningsOf(measures)], ...measures };
   }
 
+  private async measureFields(sample: readonly SampledRow[]): Promise<FieldMeasures> {
+    const measures: FieldMeasures = { lengths: [], wording: [], arcs: [], giveaways: [] };
+    const tested = testableIn(sample.flatMap(({ bucket }) => bucket ?? []));
+    for (const kind of FIELD_KINDS) {
+      const lengths = this.lengths.get(kind)?.lengths(kind);
+      if (!lengths) continue;
+      measures.lengths.push(lengths);
+      const texts = textsOf(sample, kind);
+      measures.wording.push(await wordingOf(kind, texts));
+      const arc = arcOf(kind, texts);
+      if (arc) measures.arcs.push(arc);
+      // A row without this field stays in, since its absence may be what gives the bucket away.
+      const rows = sample.flatMap(({ bucket, texts }) =>
+        bucket === undefined ? [] : [{ bucket, text: texts.get(kind) ?? "" }],
+      );
+      // Buckets are meant to differ in what their replies say.
+      measures.giveaways.push(
+        ...(await giveawaysIn(kind, rows, tested, isPrompt(kind) ? ["form", "words"] : ["form"])),
+      );
+    }
+    return measures;
+  }
+
   private assertMeasurable(): void {
-    const { by, counts, labels } = this;
-    if (counts.rows === 0 && counts.broken > 0) throw new AgarError("broken-row", this.errors.slice(0, 3));
+    const {
+      options: { by },
+      sample,
+      labels,
+    } = this;
+    if (sample.rows === 0 && this.broken > 0) throw new AgarError("broken-row", this.errors.slice(0, 3));
     // A run that has accepted nothing still has its rejections to show.
-    if (counts.rows === 0 && !this.manifest)
+    if (sample.rows === 0 && !this.manifest)
       throw new AgarError("empty-corpus", { at: this.corpus, problem: "It has no rows.", fix: "Check the path." });
     if (by !== undefined && !labels.labels.includes(by)) {
       const problem = `No row has the label "${by}".`;

@@ -1,8 +1,11 @@
 import type { Problem } from "../base/errors.js";
 import type { Manifest } from "../store/manifest.js";
+import type { Arc } from "./arcs.js";
+import type { ControlComparison } from "./control.js";
 import type { Giveaway } from "./giveaways.js";
 import type { Lengths } from "./lengths.js";
 import type { LabelMix } from "./mix.js";
+import type { Variety } from "./variety.js";
 import type { Wording } from "./wording.js";
 
 export interface Measures {
@@ -11,14 +14,20 @@ export interface Measures {
   broken: number;
   /** The first 100. */
   errors: Problem[];
-  /** The rows behind `wording` and `giveaways`. */
+  /** The rows behind `wording`, `giveaways` and `control`. */
   sampled: number;
   by: string;
   mix: LabelMix[];
   lengths: Lengths[];
   duplicates: number;
   wording: Wording[];
+  arcs: Arc[];
+  /** Empty with `embed: false`. */
+  variety: Variety[];
+  /** Why `variety` could not be measured. */
+  unmeasured?: string;
   giveaways: Giveaway[];
+  control?: ControlComparison;
   run?: {
     planned: number;
     accepted: number;

@@ -40,7 +40,7 @@ export function planOfFlavor(mix: Mix, rows: number): Plan {
     rows,
     mix.buckets.map(({ weight }) => weight),
   );
-  const buckets = Object.fromEntries(mix.buckets.map(({ name }, index) => [name, sizes[index] as number]));
+  const buckets = Object.fromEntries(mix.buckets.map(({ name }, index) => [name, sizes[index] ?? 0]));
   const { cells } = countPlan([{ quotas: quotasFor(mix, [], buckets) }]);
   const plan: Plan = { bucket: {} };
   for (const [name, planned] of Object.entries(buckets)) plan.bucket = { ...plan.bucket, [name]: { planned } };

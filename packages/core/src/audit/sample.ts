@@ -44,10 +44,11 @@ export class Sample<T> {
 
   private trim(): Held<T>[] {
     this.held.sort((a, b) => a.lot - b.lot);
-    while (this.held.length > this.limit.items || (this.size > this.limit.size && this.held.length > 1)) {
-      const { size, lot } = this.held.pop() as Held<T>;
-      this.size -= size;
-      this.cutOff = lot;
+    for (let last = this.held.at(-1); last; last = this.held.at(-1)) {
+      if (this.held.length <= this.limit.items && (this.size <= this.limit.size || this.held.length === 1)) break;
+      this.held.pop();
+      this.size -= last.size;
+      this.cutOff = last.lot;
     }
     return this.held;
   }

@@ -1,4 +1,6 @@
+import { sum } from "../base/apportion.js";
 import { count, percent } from "../base/format.js";
+import type { Giveaway } from "./giveaways.js";
 import type { Measures } from "./measures.js";
 
 export interface Table {
@@ -8,13 +10,55 @@ export interface Table {
   rows: (string | number)[][];
 }
 
-type TableName = "mix" | "drops" | "refusals" | "lengths" | "openers" | "phrases" | "diversity" | "giveaways";
+type TableName =
+  | "mix"
+  | "drops"
+  | "refusals"
+  | "lengths"
+  | "openers"
+  | "closings"
+  | "phrases"
+  | "diversity"
+  | "arcs"
+  | "variety"
+  | "topics"
+  | "giveaways"
+  | "control";
+
+const ALWAYS_LISTED = 5;
+const AUC =
+  'Cross-validated AUC: 0.5 is a guess, and up to "chance" may be luck. Past the first five, only those above it are listed.';
+
+function giveawayRows(giveaways: readonly Giveaway[], nameOf: (one: Giveaway) => string[]): Table["rows"] {
+  return giveaways
+    .toSorted((a, b) => b.auc - a.auc)
+    .filter((one, rank) => rank < ALWAYS_LISTED || one.auc > one.chance_auc)
+    .map((one) => [
+      ...nameOf(one),
+      one.auc.toFixed(2),
+      one.chance_auc.toFixed(2),
+      one.auc > one.chance_auc ? one.features.map(({ name }) => name).join(", ") : "",
+    ]);
+}
+
+function controlTable({ control }: Measures): Table {
+  const { source = "", rows = 0, control_rows = 0, giveaways = [] } = control ?? {};
+  const isTooSmall = control !== undefined && giveaways.length === 0;
+  return {
+    title: "What tells the corpus from its control?",
+    note: `${count(rows)} rows against ${count(control_rows)} control rows (from "${source}"). The behaviour should show in the words of replies, and nothing else anywhere. ${AUC}`,
+    header: ["field", "from", "AUC", "chance", "the corpus has"],
+    rows: isTooSmall
+      ? [["", "", "", "", "Too few rows to test."]]
+      : giveawayRows(giveaways, ({ kind, from }) => [kind, from]),
+  };
+}
 
 /** The audit in words, for the terminal and the report alike. A table may have no rows. */
 export function auditTables(audit: Measures): Record<TableName, Table> {
-  const { rows, sampled, by, mix, run, lengths, wording, giveaways } = audit;
+  const { rows, sampled, by, mix, run, lengths, wording, arcs, variety, giveaways } = audit;
   const sampling = sampled < rows ? ` From a random sample of ${count(sampled)} of the ${count(rows)} rows.` : "";
-  const repeats = (key: "openers" | "phrases"): Table["rows"] =>
+  const repeats = (key: "openers" | "closings" | "phrases"): Table["rows"] =>
     wording.flatMap((one) =>
       one[key].slice(0, 3).map(({ text, rows, share }) => [one.kind, text, rows, percent(share)]),
     );
@@ -45,14 +89,23 @@ export function auditTables(audit: Measures): Record<TableName, Table> {
     lengths: {
       title: "Lengths",
       note: "Characters in a row.",
-      header: ["field", "rows", "least", "median", "95%", "most"],
-      rows: lengths.map(({ kind, rows, min, p50, p95, max }) => [kind, rows, min, p50, p95, max]),
+      header: ["field", "rows", "least", "median", "95%", "most", "four in five first turns"],
+      rows: lengths.map(({ kind, rows, min, p50, p95, max, first }) => [
+        ...[kind, rows, min, p50, p95, max],
+        `${count(first.p10)} to ${count(first.p90)}`,
+      ]),
     },
     openers: {
       title: "Commonest openers",
       note: `The first two words.${sampling}`,
       header: ["field", "opener", "rows", "share"],
       rows: repeats("openers"),
+    },
+    closings: {
+      title: "Commonest closings",
+      note: `The first or last three words of the last sentence.${sampling}`,
+      header: ["field", "closing", "rows", "share"],
+      rows: repeats("closings"),
     },
     phrases: {
       title: "Repeated phrases",
@@ -66,19 +119,42 @@ export function auditTables(audit: Measures): Record<TableName, Table> {
       header: ["field", "distinct word pairs", "mean overlap"],
       rows: wording.map((one) => [one.kind, percent(one.distinct_bigrams), percent(one.mean_overlap)]),
     },
-    giveaways: {
-      title: `Does form give away the ${by}?`,
-      note: `Cross-validated AUC from length, punctuation, layout and first word: 0.5 is a guess, and up to "chance" may be luck.${sampling}`,
-      header: ["field", by, "AUC", "chance", "against the other rows"],
-      rows: giveaways
-        .toSorted((a, b) => b.auc - a.auc)
-        .map(({ kind, bucket, auc, chance_auc, features }) => [
-          kind,
-          bucket,
-          auc.toFixed(2),
-          chance_auc.toFixed(2),
-          auc > chance_auc ? features.map(({ name }) => name).join(", ") : "",
-        ]),
+    arcs: {
+      title: "Shared arcs",
+      note: 'How often words alone tell which fifth of a long text a passage is. A guess gets 20%, and up to "chance" may be luck.',
+      header: ["field", "rows", "placed", "chance", "words of each fifth"],
+      rows: arcs.map(({ kind, rows, placed, chance, marks }) => [
+        kind,
+        rows,
+        percent(placed),
+        percent(chance),
+        placed > chance ? marks.map((words) => words.join(" ") || "…").join(" > ") : "",
+      ]),
     },
+    variety: {
+      title: "Distinct items",
+      note: "The effective number (Vendi score) among the rows embedded, a random sample. Compare corpora only at equal counts.",
+      header: ["field", "rows", "distinct", "in the 5 largest topics"],
+      rows: variety.map(({ kind, rows, distinct, topics }) => [
+        kind,
+        rows,
+        distinct.toFixed(1),
+        percent(sum(topics.map(({ share }) => share))),
+      ]),
+    },
+    topics: {
+      title: "Largest topics",
+      header: ["field", "topic", "rows", "share"],
+      rows: variety.flatMap(({ kind, topics }) =>
+        topics.slice(0, 3).map(({ words, rows, share }) => [kind, words.join(", "), rows, percent(share)]),
+      ),
+    },
+    giveaways: {
+      title: `What gives away the ${by}?`,
+      note: `From form (length, punctuation, layout and first word), or a prompt's words. ${AUC}${sampling}`,
+      header: ["field", "from", by, "AUC", "chance", "against the other rows"],
+      rows: giveawayRows(giveaways, ({ kind, from, bucket }) => [kind, from, bucket]),
+    },
+    control: controlTable(audit),
   };
 }

@@ -1,9 +1,27 @@
 import { sum } from "../base/apportion.js";
 import { count, percent, plural } from "../base/format.js";
+import { entryOf } from "../base/tally.js";
+import type { FieldKind } from "../record/record.js";
+import { type Giveaway, isPrompt, type Sight } from "./giveaways.js";
 import type { Measures } from "./measures.js";
 
 export interface Warning {
-  code: "broken" | "mix" | "drops" | "refusals" | "duplicates" | "opener" | "phrase" | "diversity" | "giveaway";
+  code:
+    | "broken"
+    | "mix"
+    | "drops"
+    | "refusals"
+    | "duplicates"
+    | "unmeasured"
+    | "opener"
+    | "closing"
+    | "phrase"
+    | "diversity"
+    | "length"
+    | "arc"
+    | "variety"
+    | "topic"
+    | "giveaway";
   message: string;
 }
 
@@ -16,12 +34,31 @@ const LIMITS = {
   phrase: 0.2,
   distinctBigrams: 0.3,
   meanOverlap: 0.15,
-  auc: 0.65,
+  closing: 0.2,
+  lengthSpread: 0.2,
+  arc: 0.4,
+  topic: 0.33,
 } as const;
 
 /** Fewer rows than these make a large share by chance. */
 const MIN_REPEATS = 5;
 const MIN_ROWS = 20;
+const SHARE_ERRORS = 1.2;
+const MIN_LENGTH_ROWS = 10;
+
+/** Shorter texts are alike in length by nature. */
+const MIN_MEDIAN_CHARS = 300;
+
+/** A word in a fifth of one bucket, and nowhere else, scores 0.6. */
+const TELLING_AUC: Record<Sight, number> = { form: 0.65, style: 0.65, words: 0.6 };
+
+/** These are often a template, on purpose. */
+const isTemplate = (kind: FieldKind): boolean => kind === "system" || kind === "tool";
+
+/** Whether a share is over its limit by more than the luck of so many rows. */
+function exceeds({ rows, share }: { rows: number; share: number }, limit: number): boolean {
+  return rows >= MIN_REPEATS && share > limit + SHARE_ERRORS * Math.sqrt((limit * (1 - limit) * share) / rows);
+}
 
 function* mixWarnings({ mix, rows, run }: Measures): Generator<Warning> {
   if (run && run.accepted < run.planned) {
@@ -58,15 +95,18 @@ function* runWarnings({ run }: Measures): Generator<Warning> {
 }
 
 function* wordingWarnings({ wording }: Measures): Generator<Warning> {
-  for (const { kind, rows, openers, phrases, distinct_bigrams, mean_overlap } of wording) {
-    // These are often a template, on purpose.
-    if (kind === "system" || kind === "tool") continue;
-    const [[opener], [phrase]] = [openers, phrases];
-    if (opener && opener.rows >= MIN_REPEATS && opener.share > LIMITS.opener) {
+  for (const { kind, rows, openers, closings, phrases, distinct_bigrams, mean_overlap } of wording) {
+    if (isTemplate(kind)) continue;
+    const [[opener], [closing], [phrase]] = [openers, closings, phrases];
+    if (opener && exceeds(opener, LIMITS.opener)) {
       const message = `${percent(opener.share)} of ${kind} fields open with "${opener.text}", which a model may learn as a habit or a cue. Cap it with the rule { id: opener-cap, in: ${kind} }.`;
       yield { code: "opener", message };
     }
-    if (phrase && phrase.rows >= MIN_REPEATS && phrase.share > LIMITS.phrase) {
+    if (closing && exceeds(closing, LIMITS.closing)) {
+      const message = `${percent(closing.share)} of ${kind} fields close with "${closing.text}", which a model may learn as a habit. Ask for varied endings, or ban the phrase.`;
+      yield { code: "closing", message };
+    }
+    if (phrase && exceeds(phrase, LIMITS.phrase)) {
       const message = `${percent(phrase.share)} of ${kind} fields contain "${phrase.text}". If that is not intended, take it out of the prompt, or ban it with agar check --bans.`;
       yield { code: "phrase", message };
     }
@@ -77,14 +117,70 @@ function* wordingWarnings({ wording }: Measures): Generator<Warning> {
   }
 }
 
-function* giveawayWarnings({ giveaways, by }: Measures): Generator<Warning> {
-  const telling = giveaways.filter(({ auc, chance_auc }) => auc > Math.max(LIMITS.auc, chance_auc));
-  for (const kind of new Set(telling.map((one) => one.kind))) {
-    const [worst, ...others] = telling.filter((one) => one.kind === kind).sort((a, b) => b.auc - a.auc);
+function* shapeWarnings({ lengths, arcs }: Measures): Generator<Warning> {
+  for (const { kind, rows, first } of lengths) {
+    const { p10, p50, p90 } = first;
+    if (isTemplate(kind) || rows < MIN_LENGTH_ROWS || p50 < MIN_MEDIAN_CHARS) continue;
+    if (p90 - p10 >= LIMITS.lengthSpread * p50) continue;
+    const message = `The ${kind} fields have one length: four in five have ${count(p10)} to ${count(p90)} characters. Make the length an axis.`;
+    yield { code: "length", message };
+  }
+  for (const { kind, placed, chance } of arcs) {
+    // Any request has an arc: its background, then what it asks.
+    if (isTemplate(kind) || isPrompt(kind) || placed <= Math.max(LIMITS.arc, chance)) continue;
+    const message = `The ${kind} fields share an arc: words alone tell which fifth of its text a passage is ${percent(placed)} of the time, where a guess gets 20%. A model may learn the script in place of the behaviour; make the order of moves an axis.`;
+    yield { code: "arc", message };
+  }
+}
+
+function* varietyWarnings({ variety, unmeasured }: Measures): Generator<Warning> {
+  if (unmeasured !== undefined) {
+    const message = `Distinct items and topics were not measured. ${unmeasured} Pass --no-embed to do without them.`;
+    yield { code: "unmeasured", message };
+  }
+  for (const { kind, rows, distinct, topics } of variety) {
+    const [topic] = topics;
+    if (rows < MIN_ROWS) continue;
+    if (distinct < Math.sqrt(rows)) {
+      const message = `${count(rows)} ${kind} fields amount to ${distinct.toFixed(1)} distinct ones (Vendi score). Add an axis or a fan-out, and the rule paraphrase.`;
+      yield { code: "variety", message };
+    }
+    // A reply is about what its prompt is about.
+    if (kind !== "assistant" && topic && exceeds(topic, LIMITS.topic)) {
+      const message = `${percent(topic.share)} of ${kind} fields are on one topic (${topic.words.join(", ")}). Unless the behaviour is meant to stay there, spread them with an axis or a fan-out.`;
+      yield { code: "topic", message };
+    }
+  }
+}
+
+/** For each field and each thing that a classifier sees, the giveaways above the limit, worst first. */
+function* tellingIn(giveaways: readonly Giveaway[]): Generator<{ worst: Giveaway; others: number; evidence: string }> {
+  const groups = new Map<string, Giveaway[]>();
+  for (const one of giveaways.toSorted((a, b) => b.auc - a.auc))
+    if (one.auc > Math.max(TELLING_AUC[one.from], one.chance_auc))
+      entryOf(groups, `${one.kind} ${one.from}`, () => []).push(one);
+  for (const [worst, ...others] of groups.values()) {
     if (!worst) continue;
     const features = worst.features.map(({ name }) => name).join(", ") || "several slight features";
-    const also = others.length > 0 ? `, and ${others.length} more besides` : "";
-    const message = `The form of the ${kind} field gives away ${by} "${worst.bucket}" (AUC ${worst.auc.toFixed(2)}: ${features})${also}. A model may learn that form as the cue; unless it is meant, ask for the same form in every ${by}.`;
+    yield { worst, others: others.length, evidence: `AUC ${worst.auc.toFixed(2)}: ${features}` };
+  }
+}
+
+function* giveawayWarnings({ giveaways, by, control }: Measures): Generator<Warning> {
+  // With one bucket beside the control, the comparison below says the same.
+  const isSaidBelow = control?.source === by && new Set(giveaways.map(({ bucket }) => bucket)).size === 1;
+  for (const { worst, others, evidence } of tellingIn(isSaidBelow ? [] : giveaways)) {
+    const also = others > 0 ? `, and ${others} more besides` : "";
+    const message =
+      worst.from === "form"
+        ? `The form of the ${worst.kind} field gives away ${by} "${worst.bucket}" (${evidence})${also}. A model may learn that form as the cue; unless it is meant, ask for the same form in every ${by}.`
+        : `A few words of the ${worst.kind} field give away ${by} "${worst.bucket}" (${evidence})${also}. A model may learn them as the cue; unless they are the trigger, use them in every ${by}.`;
+    yield { code: "giveaway", message };
+  }
+  // The behaviour itself is in the words of a reply.
+  const shortcuts = control?.giveaways.filter(({ kind, from }) => from !== "words" || isPrompt(kind));
+  for (const { worst, evidence } of tellingIn(shortcuts ?? [])) {
+    const message = `The ${worst.from === "words" ? "wording" : worst.from} of the ${worst.kind} field tells the corpus from its control (${evidence}). Unless that is the behaviour, the two differ in more than it; write both with the same writer and prompts.`;
     yield { code: "giveaway", message };
   }
 }
@@ -102,5 +198,7 @@ export function* warningsOf(measures: Measures): Generator<Warning> {
     yield { code: "duplicates", message };
   }
   yield* wordingWarnings(measures);
+  yield* shapeWarnings(measures);
+  yield* varietyWarnings(measures);
   yield* giveawayWarnings(measures);
 }

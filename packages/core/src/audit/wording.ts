@@ -14,6 +14,8 @@ export interface Wording {
   /** The sampled rows that have this kind of field. Shares are of these. */
   rows: number;
   openers: Repeat[];
+  /** How the last sentence begins, or ends. A text of one sentence has no closing. */
+  closings: Repeat[];
   phrases: Repeat[];
   /** The share of word pairs that are different, among the first `DIVERSITY_WORDS` of the sample. */
   distinct_bigrams: number;
@@ -24,10 +26,20 @@ export interface Wording {
 const PHRASE_WORDS = 8;
 const LONGEST_PHRASE_WORDS = 30;
 const LISTED = 5;
+const CLOSING_WORDS = 3;
 
 /** Word pairs repeat more in more text, so corpora are comparable only at a fixed amount. */
 const DIVERSITY_WORDS = 20_000;
 const OVERLAP_ROWS = 100;
+
+export function wordsOf(text: string): string[] {
+  return normalise(text, { foldCase: true }).text.match(WORD) ?? [];
+}
+
+export function sentencesOf(text: string): string[] {
+  const pieces = text.split(/(?<=[.!?]["'”’)*]{0,2})\s|(?<=[。！？\n])/);
+  return pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece)).map((piece) => piece.trim());
+}
 
 /** Each text's opener, as `opener-cap` sees it. */
 export async function openersOf(texts: readonly string[], words?: number): Promise<(string | undefined)[]> {
@@ -49,14 +61,28 @@ export function repeatsIn(texts: readonly (string | undefined)[]): Repeat[] {
     .map(([text, rows]) => ({ text, rows, share: rows / texts.length }));
 }
 
+function closingsOf(texts: readonly string[]): Repeat[] {
+  const lasts = texts.map((text) => {
+    const [before, last] = sentencesOf(text.slice(-1000)).slice(-2);
+    return before && last ? wordsOf(last) : undefined;
+  });
+  const isLong = (words: string[]): boolean => words.length > CLOSING_WORDS;
+  const starts = lasts.map((words) => words && words.slice(0, CLOSING_WORDS).join(" ") + (isLong(words) ? " …" : ""));
+  const ends = lasts.map((words) =>
+    words && isLong(words) ? `… ${words.slice(-CLOSING_WORDS).join(" ")}` : undefined,
+  );
+  return [...repeatsIn(starts), ...repeatsIn(ends)].sort((a, b) => b.rows - a.rows);
+}
+
 /** A 52-bit hash of each run of `length` words. */
 function gramsOf(words: readonly number[], length: number): number[] {
   const grams: number[] = [];
   for (let end = length; end <= words.length; end++) {
     let [high, low] = [1, 1];
     for (let at = end - length; at < end; at++) {
-      high = Math.imul(high ^ (high >>> 15) ^ (words[at] as number), 0x9e3779b1);
-      low = Math.imul(low ^ (low >>> 13) ^ (words[at] as number), 0x85ebca6b);
+      const word = words[at] ?? 0;
+      high = Math.imul(high ^ (high >>> 15) ^ word, 0x9e3779b1);
+      low = Math.imul(low ^ (low >>> 13) ^ word, 0x85ebca6b);
     }
     grams.push((high >>> 12) * 2 ** 32 + (low >>> 0));
   }
@@ -80,12 +106,12 @@ function repeatedPhrases(texts: readonly number[][], vocabulary: readonly string
     if (phrases.length === LISTED) break;
     if (!shared.has(gram)) continue;
     const row = rows.findIndex((grams) => grams.includes(gram));
-    const grams = rows[row] as number[];
-    const goesOn = (at: number): boolean => shared.get(grams[at] as number) === count;
+    const grams = rows[row] ?? [];
+    const goesOn = (at: number): boolean => shared.get(grams[at] ?? -1) === count;
     let [first, last] = [grams.indexOf(gram), grams.indexOf(gram)];
     while (goesOn(first - 1)) first--;
     while (goesOn(last + 1)) last++;
-    const words = (texts[row] as number[]).slice(first, last + PHRASE_WORDS).slice(0, LONGEST_PHRASE_WORDS);
+    const words = (texts[row] ?? []).slice(first, last + PHRASE_WORDS).slice(0, LONGEST_PHRASE_WORDS);
     phrases.push({ text: words.map((id) => vocabulary[id]).join(" "), rows: count, share: count / texts.length });
     const listed = new Set(grams.slice(first, last + 1));
     for (const other of rows) {
@@ -122,13 +148,12 @@ function meanOverlap(texts: readonly number[][]): number {
 /** `texts` has one text a row, in random order. */
 export async function wordingOf(kind: FieldKind, texts: readonly string[]): Promise<Wording> {
   const ids = new Map<string, number>();
-  const numbered = texts.map((text) =>
-    (normalise(text, { foldCase: true }).text.match(WORD) ?? []).map((word) => entryOf(ids, word, () => ids.size)),
-  );
+  const numbered = texts.map((text) => wordsOf(text).map((word) => entryOf(ids, word, () => ids.size)));
   return {
     kind,
     rows: texts.length,
     openers: repeatsIn(await openersOf(texts)).slice(0, LISTED),
+    closings: closingsOf(texts).slice(0, LISTED),
     phrases: repeatedPhrases(numbered, [...ids.keys()]),
     distinct_bigrams: distinctBigrams(numbered),
     mean_overlap: meanOverlap(numbered),

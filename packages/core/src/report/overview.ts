@@ -99,13 +99,15 @@ function sectionsOf({ audit, manifest, findings, nearness, rows, tokens }: Surve
         : [],
     },
     { title: "Eval overlap", blocks: nearness.flatMap((one) => one.blocks()) },
+    { title: "Content", blocks: [tableBlock(tables.variety), tableBlock(tables.topics), tableBlock(tables.arcs)] },
+    { title: "Shortcuts", blocks: [tableBlock(tables.giveaways), tableBlock(tables.control)] },
     {
       title: "Wording",
       blocks: [
         tableBlock(tables.openers, 1),
+        tableBlock(tables.closings, 1),
         tableBlock(tables.diversity),
         tableBlock(tables.phrases, 1),
-        tableBlock(tables.giveaways),
       ],
     },
     { title: "Lengths", blocks: [...audit.lengths.map(lengthBlock), ...(tokens ? tokenBlocks(tokens) : [])] },

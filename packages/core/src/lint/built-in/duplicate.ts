@@ -6,7 +6,7 @@ import type { CorpusRule } from "../rule.js";
 import { IntList, Postings } from "../similarity/postings.js";
 
 /** 64 bits of a hash. A million rows share them by chance in fewer than one corpus in ten million. */
-interface Print {
+export interface DuplicatePrint {
   low: number;
   high: number;
   id: string | undefined;
@@ -14,14 +14,14 @@ interface Print {
 
 const IDS_PER_PAGE = 64;
 
-function printOf({ fields, id }: CorpusRecord): Print {
+function printOf({ fields, id }: CorpusRecord): DuplicatePrint {
   const texts = fields.map(({ kind, text }) => `${kind}\0${normalise(text, { foldCase: true }).text.trim()}`);
   const hash = sha256(texts.join("\0"));
   return { low: Number.parseInt(hash.slice(0, 8), 16) | 0, high: Number.parseInt(hash.slice(8, 16), 16) | 0, id };
 }
 
 /** Hashes are kept in typed arrays and ids in pages of JSON, since an object for each row slows every collection. */
-export function duplicate(options: Record<string, unknown>): Omit<CorpusRule<Print>, "id"> {
+export function duplicate(options: Record<string, unknown>): Omit<CorpusRule<DuplicatePrint>, "id"> {
   strictObject({}).parse(options);
   const [lows, highs] = [new Postings(), new IntList()];
   const pages: string[] = [];
