@@ -1,3 +1,4 @@
+import { itemAt } from "./item-at.js";
 /**
  * Splits `total` by `weights`, by largest remainder. No part falls below its entry in `atLeast`; what is left goes to
  * the parts that are furthest behind their share.
@@ -6,14 +7,14 @@ export function apportion(total: number, weights: readonly number[], atLeast: re
   const weightSum = sum(weights);
   const ideal = weights.map((weight) => (total * weight) / weightSum);
   const parts = ideal.map((share, index) => Math.max(Math.floor(share + 1e-9), atLeast[index] ?? 0));
-  const lead = (index: number): number => (parts[index] as number) - (ideal[index] as number);
+  const lead = (index: number): number => itemAt(parts, index) - itemAt(ideal, index);
   const indexes = [...weights.keys()];
   for (let left = total - sum(parts); left !== 0; left -= Math.sign(left)) {
     const step = Math.sign(left);
-    const movable = step > 0 ? indexes : indexes.filter((index) => (parts[index] as number) > (atLeast[index] ?? 0));
+    const movable = step > 0 ? indexes : indexes.filter((index) => itemAt(parts, index) > (atLeast[index] ?? 0));
     if (movable.length === 0) break;
     const chosen = movable.reduce((best, index) => (step * (lead(best) - lead(index)) > 1e-9 ? index : best));
-    parts[chosen] = (parts[chosen] as number) + step;
+    parts[chosen] = itemAt(parts, chosen) + step;
   }
   return parts;
 }

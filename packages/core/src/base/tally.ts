@@ -1,5 +1,5 @@
 export function increment(counts: Record<string, number>, key: string, by = 1): void {
-  counts[key] = (Object.hasOwn(counts, key) ? (counts[key] as number) : 0) + by;
+  counts[key] = (Object.hasOwn(counts, key) ? (counts[key] ?? 0) : 0) + by;
 }
 
 /** Largest first. */
@@ -15,4 +15,11 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => 
     map.set(key, value);
   }
   return value;
+}
+
+/** Adds to one number of a list, and returns it. */
+export function bump(numbers: number[] | Float64Array, index: number, by: number): number {
+  const total = (numbers[index] ?? 0) + by;
+  numbers[index] = total;
+  return total;
 }

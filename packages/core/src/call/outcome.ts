@@ -19,7 +19,7 @@ export function isPriced(model: OpenedModel): boolean {
 }
 
 function isAmount(value: unknown): value is number {
-  return Number.isFinite(value) && (value as number) >= 0;
+  return typeof value === "number" && Number.isFinite(value) && value >= 0;
 }
 
 /** One NaN from a user's own model would switch the cap off. */

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { ModelErrorDetails, RateLimit } from "../model/model.js";
 import { CrowdLimit, type Turn } from "./crowd-limit.js";
 import { MAX_GAP_MS, type Mark, RateEstimate } from "./rate-estimate.js";
@@ -90,7 +91,7 @@ export class Pace {
     const evident = evidence.weight >= Math.max(evidence.needed, rate ? 1 : EVIDENCE.ofLimit);
     if (!(evident || spent || allRefused || (repeat && evidence.needed < 2))) return;
     if (rate && !repeat && !spent) this.crowd.sight(turn);
-    this.rate ??= new RateEstimate(this.recent[0] as Mark);
+    this.rate ??= new RateEstimate(itemAt(this.recent, 0));
 
     const since = repeat ? this.stall.since : turn.at;
     const repeats = repeat ? this.stall.repeats + 1 : 0;

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 /** A moment when sending began again after a refusal, and how many calls had been let in by then. */
 export interface Mark {
   at: number;
@@ -29,10 +30,10 @@ export class RateEstimate {
     const { marks } = this;
     if (marks.at(-1)?.letIn === mark.letIn) marks.pop();
     marks.push(mark);
-    while (marks.length > 2 && mark.letIn - (marks[1] as Mark).letIn >= SAMPLE_CALLS) marks.shift();
+    while (marks.length > 2 && mark.letIn - itemAt(marks, 1).letIn >= SAMPLE_CALLS) marks.shift();
     const measured = marks.length > 1;
     if (!measured) this.first = mark;
-    const from = measured ? (marks[0] as Mark) : this.before;
+    const from = measured ? itemAt(marks, 0) : this.before;
     this.sample = Math.max(0, mark.letIn - from.letIn);
     this.sampleMs = mark.at - from.at;
     this.gapMs = (measured ? undefined : statedGapMs) ?? Math.min(MAX_GAP_MS, this.sampleMs / (this.sample + 1));
@@ -42,14 +43,14 @@ export class RateEstimate {
   /** The gap after one more call. It narrows ever faster until the next refusal, and sooner if the sample was small. */
   nextGapMs(now: number): number {
     const byCalls = this.sentSince++ / Math.min(GROWTH.calls, this.sample + 1);
-    const byTime = (now - (this.marks.at(-1) as Mark).at) / Math.min(GROWTH.ms, this.sampleMs);
+    const byTime = (now - itemAt(this.marks, -1).at) / Math.min(GROWTH.ms, this.sampleMs);
     const growth = GROWTH.share * Math.min(byCalls, byTime) ** 2;
     return this.gapMs / (1 + growth + growth ** 2);
   }
 
   /** A limit holds the rate steady. Refusals that go on as the rate falls are faults, or a limit that has changed. */
   get isFalling(): boolean {
-    const [first, last] = [this.first as Mark, this.marks.at(-1) as Mark];
+    const [first, last] = [this.first as Mark, itemAt(this.marks, -1)];
     const calls = last.letIn - first.letIn;
     return calls > SAMPLE_CALLS && this.gapMs > (1.1 * (last.at - first.at)) / calls;
   }

@@ -9,7 +9,7 @@ import type { FlavorRef } from "../flavor/definition.js";
 import { type Bench, Judges } from "../flavor/judges.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import { standingOf, status } from "../run/status.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
@@ -23,7 +23,7 @@ import { plainRules, type RuleSet } from "./rule-set.js";
 /** Whether `only` asks for nothing but the user's own rules, which need no flavor and so no trust in it. */
 async function namesNoRuleOf(run: string, { only, flavor }: CheckOptions): Promise<boolean> {
   if (!only || flavor !== undefined) return false;
-  const { rules, bans: added, graders, stages } = (await status(run)).manifest.config as FlavorConfig;
+  const { rules, bans: added, graders, stages } = savedConfig((await status(run)).manifest);
   const declared = [rules, added, graders, ...stages.map((stage) => stage.rules)].flat();
   return !declared.some(({ id }) => only.includes(id));
 }

@@ -1,4 +1,5 @@
 import { AgarError } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { assertNotInterrupted, warn, withoutWarnings } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
@@ -62,7 +63,7 @@ async function findingsOf(entries: readonly RecordEntry[], linter: Linter): Prom
   const findings = await linter.lint(entries.map(hasJudges ? namedRecord : ({ record }) => record));
   if (!linter.rules.some((rule) => costOf(rule) === "corpus")) return findings;
   for (const [index, prints] of (await linter.fingerprint(entries.map(namedRecord))).entries()) {
-    const own = findings[index] as Finding[];
+    const own = itemAt(findings, index);
     if (own.push(...linter.compare(prints)) === 0) linter.remember(prints);
   }
   return findings;
@@ -75,7 +76,7 @@ export async function* otherOutputs(corpus: string, options: ReadOptions): Async
 }
 
 function rejectedLine(parts: readonly Linted[]): string {
-  const { file, line, record, row } = (parts[0] as Linted).entry;
+  const { file, line, record, row } = itemAt(parts, 0).entry;
   const findings = parts.flatMap(({ entry, findings }, index) =>
     index === 0 ? findings : findings.map((finding) => ({ file: entry.file, line: entry.line, ...finding })),
   );
@@ -110,7 +111,7 @@ export async function lintCorpus(
       for (const entry of batch) if ("error" in entry) addBroken(entry);
       const entries = batch.filter((entry) => "record" in entry);
       for (const [index, findings] of (await linter.lint(entries.map(({ record }) => record))).entries()) {
-        const entry = entries[index] as RecordEntry;
+        const entry = itemAt(entries, index);
         coverage.add(entry.record);
         if (findings.length > 0) entryOf(failedOutputs, entry.record.id, () => []).push({ entry, findings });
       }

@@ -1,4 +1,5 @@
 import { AgarError } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { stringifyJson } from "../base/json.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import { type RowLength, type TokenStatistics, tokenStatistics } from "../render/statistics.js";
@@ -37,7 +38,7 @@ export async function gather(
       rows.map(({ entry: { record }, id, columns }) => `${stringifyJson({ id, ...columns, ...provenance(record) })}\n`),
     );
     for (const [index, { entry, tokens }] of rows.entries()) {
-      const { offset, bytes } = places[index] as Place;
+      const { offset, bytes } = itemAt(places, index);
       const { draw, stratum } = lotOf(entry, options);
       items.push({ offset, bytes, draw, stratum, length: tokens?.length });
       inputs.add(entry.file);

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Locate } from "../base/yaml-file.js";
 import type { ComputeFunction, StageKind } from "../kinds/kind.js";
 import type { CheckFactory } from "../lint/rule.js";
@@ -48,7 +49,7 @@ export function modelAxisOf(role: string): string {
 
 /** Which of a role's models writes a slot. */
 export function modelFor<T>(models: readonly T[], role: string, values: Readonly<Record<string, unknown>>): T {
-  return models[(Number(values[modelAxisOf(role)] ?? 1) - 1) % models.length] as T;
+  return itemAt(models, (Number(values[modelAxisOf(role)] ?? 1) - 1) % models.length);
 }
 
 /** The variables that templates see for a slot, before any of its stages has run. With no values: for any slot. */

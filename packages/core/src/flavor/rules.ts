@@ -1,4 +1,5 @@
 import { AgarError } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { type KeyPath, validate } from "../base/yaml-file.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
@@ -98,9 +99,10 @@ async function compile(
     // A grader may read labels that only eval rows have.
     if (path[0] !== "graders" || config.judge?.save_as) assertSelection(flavor, config, path, labels);
     assertCanSave(flavor, { config, path }, labels);
-    const unknown = listOf(config.when?.output as string | undefined).find(
-      (name) => !flavor.config.outputs[name]?.record,
-    );
+    const unknown = [config.when?.output ?? []]
+      .flat()
+      .map(String)
+      .find((name) => !flavor.config.outputs[name]?.record);
     if (unknown) throw invalidFlavor(at(index, "when"), `No output "${unknown}" has its own record.`, "Use `unless`.");
     for (const ref of listOf(config.against)) flavor.files.resolve(ref, at(index, "against"));
   }
@@ -114,7 +116,7 @@ async function compile(
       locate: at,
       resolve: (ref) => flavor.files.resolve(ref, at(0)),
       checks: flavor.module.checks,
-      judge: (_, index) => (judges[index] as Judge).checkRecords,
+      judge: (_, index) => judges[index]?.checkRecords,
     },
   );
   for (const [index, rule] of rules.entries()) {
@@ -173,7 +175,7 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
   const withGraders = [...declared, ...entriesAt(flavor, config.graders, "graders")];
   const all = await compile(flavor, withGraders, context, saving);
   for (const [index, { config, path }] of withGraders.entries()) {
-    if (path[0] !== "graders" || config.judge?.save_as) assertReadsSomething(flavor, all[index] as Rule, path);
+    if (path[0] !== "graders" || config.judge?.save_as) assertReadsSomething(flavor, itemAt(all, index), path);
   }
   const stages = config.stages.map(async ({ rules }, index) => {
     const compiled = await compile(flavor, entriesAt(flavor, rules, "stages", index, "rules"), context);
@@ -186,7 +188,7 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
     path[0] === "bans" || listOf(against).some((set) => config.flags.against.includes(set));
   const entries = [...declared, ...widened];
   const row = [...all.slice(0, declared.length), ...(await compile(flavor, widened, context))].map((rule, index) =>
-    isAdded(entries[index] as Entry) ? { ...rule, readsMetadata: (key: string) => !planned.has(key) } : rule,
+    isAdded(itemAt(entries, index)) ? { ...rule, readsMetadata: (key: string) => !planned.has(key) } : rule,
   );
   return {
     row: [...row, ...flavor.own.rules],

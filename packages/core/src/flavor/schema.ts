@@ -119,3 +119,8 @@ export const flavorCheck = flavorSchema.extend({ stages: z.array(stageOfItsKind)
 export type FlavorConfig = z.output<typeof flavorSchema>;
 export type StageConfig = z.output<typeof stageSchema>;
 export type AxisConfig = FlavorConfig["axes"][string];
+
+/** The flavor in a journal or a manifest, which had passed the schema when it was saved. */
+export function savedConfig({ config }: { config: Record<string, unknown> }): FlavorConfig {
+  return config as FlavorConfig;
+}

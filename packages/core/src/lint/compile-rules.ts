@@ -20,7 +20,7 @@ export interface CompileContext extends EmbedContext {
   resolve: (ref: string) => string;
   /** The flavor's own checks. One of these takes the place of a built-in of the same name. */
   checks?: Record<string, CheckFactory>;
-  judge?: (config: RuleConfig, index: number) => RecordRule["checkRecords"];
+  judge?: (config: RuleConfig, index: number) => RecordRule["checkRecords"] | undefined;
 }
 
 const MAX_PHRASES = 50_000;
@@ -123,11 +123,12 @@ function checkOf(config: RuleConfig, index: number, context: CompileContext, boo
   const options = config.options ?? {};
   let check: Check;
   if (name === undefined) {
-    if (!context.judge) throw new Error("A judge needs a flavor's models. Move the rule into a flavor.");
+    const checkRecords = context.judge?.(config, index);
+    if (!checkRecords) throw new Error("A judge needs a flavor's models. Move the rule into a flavor.");
     check = {
       cost: "model",
       onlyLabels: config.judge && onlyLabels(config.judge),
-      checkRecords: context.judge(config, index),
+      checkRecords,
     };
   } else {
     const own = context.checks?.[name];

@@ -1,5 +1,6 @@
 import { apportion, sum } from "../base/apportion.js";
 import { AgarError, suggest } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { type Scalar, selects } from "../record/selector.js";
 import { type Mix, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";
@@ -48,7 +49,7 @@ export function growPlan(mix: Mix, segments: readonly Segment[], seed: number, t
   }
   const slice = resolveSlice(mix, target);
   const buckets = mix.buckets.filter(({ name }) =>
-    mix.axes.every((axis) => !(axis.name in slice) || valuesIn(axis, name).includes(slice[axis.name] as Scalar)),
+    mix.axes.every((axis) => !(axis.name in slice) || valuesIn(axis, name).some((value) => value === slice[axis.name])),
   );
   const eligible = buckets.filter(({ name }) => name === (slice.bucket ?? name));
   if (eligible.length === 0) {
@@ -67,7 +68,7 @@ export function growPlan(mix: Mix, segments: readonly Segment[], seed: number, t
   const existing = eligible.map(({ name }) => have.get(name) ?? 0);
   const weights = eligible.map(({ weight }) => weight);
   const totals = apportion(sum(existing) + missing, weights, existing);
-  const added = eligible.map(({ name }, index) => [name, (totals[index] as number) - (existing[index] as number)]);
+  const added = eligible.map(({ name }, index) => [name, itemAt(totals, index) - itemAt(existing, index)]);
   const quotas = quotasFor(mix, segments, Object.fromEntries(added), slice);
   return { quotas, mix: { buckets: mix.buckets, axes: mix.axes } };
 }

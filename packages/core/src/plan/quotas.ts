@@ -1,4 +1,6 @@
 import { apportion, sum } from "../base/apportion.js";
+import { itemAt } from "../base/item-at.js";
+import { bump } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import { type Axis, countPlan, type Mix, type Quota, type Segment } from "./plan.js";
 
@@ -20,13 +22,13 @@ function shift(lines: Line[], from: (value: number) => boolean, to: (value: numb
   for (const source of reached.keys()) {
     if (to(source)) {
       for (let value = source, step = reached.get(value); step; value = step.source, step = reached.get(value)) {
-        (step.line.counts[value] as number)++;
-        (step.line.counts[step.source] as number)--;
+        bump(step.line.counts, value, 1);
+        bump(step.line.counts, step.source, -1);
       }
       return true;
     }
     for (const line of lines) {
-      const lead = (value: number): number => (line.counts[value] as number) - (line.ideal[value] as number);
+      const lead = (value: number): number => itemAt(line.counts, value) - itemAt(line.ideal, value);
       if (lead(source) <= EPSILON - slack || line.counts[source] === line.existing[source]) continue;
       for (const value of values)
         if (!reached.has(value) && lead(value) < slack - EPSILON) reached.set(value, { line, source });
@@ -38,7 +40,7 @@ function shift(lines: Line[], from: (value: number) => boolean, to: (value: numb
 /** Rounding each bucket alone can favour one value in all of them, so swap roundings until the totals hold too. */
 function balanceTotals(lines: Line[]): void {
   const lead = (value: number): number =>
-    sum(lines.map(({ counts, ideal }) => (counts[value] as number) - (ideal[value] as number)));
+    sum(lines.map(({ counts, ideal }) => itemAt(counts, value) - itemAt(ideal, value)));
   const over = (by: number) => (value: number) => lead(value) > by;
   const under = (by: number) => (value: number) => lead(value) < -by;
   while (shift(lines, over(1 - EPSILON), under(EPSILON)) || shift(lines, over(EPSILON), under(1 - EPSILON)));
@@ -61,7 +63,7 @@ function addedValues(axis: Axis, existing: readonly Segment[], added: Record<str
   });
   balanceTotals(lines);
   return lines.map(({ counts, existing }) =>
-    axis.values.map((value, index) => [value, (counts[index] as number) - (existing[index] as number)]),
+    axis.values.map((value, index) => [value, itemAt(counts, index) - itemAt(existing, index)]),
   );
 }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { apportion, sum } from "../base/apportion.js";
+import { itemAt } from "../base/item-at.js";
 import { entryOf } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import { type Axis, countPlan, type Mix, type PlanValues, type Quota, type Segment, valuesIn } from "./plan.js";
@@ -131,7 +132,7 @@ export function replan(before: Mix, mix: Mix, standing: Standing, growth?: Segme
   const totals = bucketsEdited
     ? apportion(planned.total - have.total + sum(held), [...bucketShares(mix).values()], held)
     : names.map((name) => planned.buckets[name] ?? 0);
-  const added = names.map((name, index) => [name, (totals[index] as number) - (held[index] as number)]);
+  const added = names.map((name, index) => [name, itemAt(totals, index) - itemAt(held, index)]);
   const quotas = quotasFor(mix, rows, Object.fromEntries(added));
   for (const was of empty.quotas()) {
     const quota = quotas.find(({ bucket, count }) => bucket === was.bucket && count === was.count);

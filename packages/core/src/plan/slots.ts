@@ -1,4 +1,6 @@
+import { itemAt } from "../base/item-at.js";
 import { type Random, seededRandom } from "../base/random.js";
+import { bump } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import type { PlanValues, Quota, Segment, Slot } from "./plan.js";
 
@@ -12,7 +14,7 @@ const MAX_JOINT_CELLS = 4096;
  */
 function dealer({ bucket, count, axes }: Quota, random: Random): () => PlanValues {
   const entries = Object.entries(axes);
-  const fixed = Object.fromEntries(entries.map(([name, values]) => [name, values[0]?.[0] as Scalar]));
+  const fixed = Object.fromEntries(entries.flatMap(([name, [first]]) => (first ? [[name, first[0]]] : [])));
   // Axes with many values come last: they have the most room to adapt to the others.
   const varying = entries.filter(([, values]) => values.length > 1).sort(([, a], [, b]) => a.length - b.length);
   const decks = varying.map(([name, values], position) => {
@@ -38,14 +40,13 @@ function dealer({ bucket, count, axes }: Quota, random: Random): () => PlanValue
       for (let value = 0; value < values.length; value++) {
         let debt = random() / 4;
         for (let table = 0; table < debts.length; table++) {
-          ((debts[table] as Float64Array)[at(table, value)] as number) += shares[value] as number;
-          debt += debts[table]?.[at(table, value)] as number;
+          debt += bump(debts[table] ?? [], at(table, value), shares[value] ?? 0);
         }
-        if ((left[value] as number) > 0 && debt > largest) [chosen, largest] = [value, debt];
+        if ((left[value] ?? 0) > 0 && debt > largest) [chosen, largest] = [value, debt];
       }
-      for (const [table, debt] of debts.entries()) (debt[at(table, chosen)] as number)--;
-      (left[chosen] as number)--;
-      slot[name] = values[chosen] as Scalar;
+      for (const [table, debt] of debts.entries()) bump(debt, at(table, chosen), -1);
+      bump(left, chosen, -1);
+      slot[name] = itemAt(values, chosen);
       cells.push(chosen);
       joint = joint * values.length + chosen;
     }
@@ -73,7 +74,10 @@ export function* slotsOf(segments: readonly Segment[], seed: number): Generator<
   const replaced = new Map<number, PlanValues>();
   const hands = segments.map((segment, number) => {
     const hand = "slots" in segment ? segment.slots.values() : interleave(segment.quotas, seed, number);
-    for (const slot of segment.replaces?.slots ?? []) replaced.set(slot, hand.next().value as PlanValues);
+    for (const slot of segment.replaces?.slots ?? []) {
+      const { done, value } = hand.next();
+      if (!done) replaced.set(slot, value);
+    }
     return hand;
   });
   let index = 0;

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { readJson } from "./json-in-text.js";
 
 interface Line {
@@ -56,7 +57,7 @@ function headsOf(lines: Line[]): Line[] {
   const numbered = outer.filter(({ ordinal }) => ordinal);
   const ordinals = numbered.map(({ ordinal }) => ordinal as string);
   // Among numbers, bullets are parts of an item or notes, unless they just carry the list on.
-  const last = lines.indexOf(numbered.at(-1) as Line);
+  const last = lines.indexOf(itemAt(numbered, -1));
   const carriesOn =
     outer[numbered.length - 1] === lines[last] &&
     !LEADS_ON.test(lines[last]?.text ?? "") &&
@@ -110,7 +111,7 @@ function markedItems(lines: Line[], heads: Line[]): string[] {
   const isHead = new Set(heads);
   const starts = lines.flatMap((line, index) => (isHead.has(line) ? index : []));
   const groups = heads.map((head, index) => {
-    const below = lines.slice((starts[index] as number) + 1, starts[index + 1]);
+    const below = lines.slice(itemAt(starts, index) + 1, starts[index + 1]);
     return { head, body: bodyOf(head, below, index === heads.length - 1) };
   });
   const isSection = ({ head, body }: (typeof groups)[number]): boolean =>

@@ -99,9 +99,7 @@ export class Template {
   assertReadsOnly(known: readonly string[]): void {
     const { globals } = liquid.analyzeSync(this.nodes, { partials: false });
     // Python's {name} would be sent as it stands.
-    const single = [...this.source.matchAll(/(?<![{$])\{(\w+)\}(?!\})/g)].find(([, word]) =>
-      known.includes(word as string),
-    );
+    const single = [...this.source.matchAll(/(?<![{$])\{(\w+)\}(?!\})/g)].find(([, word = ""]) => known.includes(word));
     if (single && !this.source.includes("endraw")) {
       throw new AgarError("bad-template", {
         at: this.at(this.source.slice(0, single.index).split("\n").length),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { warn } from "../base/job.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import { type Entry, type ReadOptions, readCorpus } from "../read/read-corpus.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
 import type { RunView } from "./view.js";
@@ -22,7 +22,7 @@ export async function currentFile(run: string, name: string = RUN_FILES.dataset)
   let folder = written.get(view);
   if (!folder) {
     folder = scratchFolder();
-    const data = new DataFiles(folder, manifest.config as FlavorConfig);
+    const data = new DataFiles(folder, savedConfig(manifest));
     try {
       for (const row of view.rows()) data.add(row);
       for (const file of data.files.values()) file.publish();

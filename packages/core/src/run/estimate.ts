@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { itemAt } from "../base/item-at.js";
 import { seededRandom } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
 import { BATCH_WINDOW } from "../call/calls.js";
@@ -105,7 +106,7 @@ function withoutPooled(lines: Line[], { open }: Stocks): Line[] {
 }
 
 function priced(lines: Line[], services: Service[], usage: StageUsage | undefined): StageEstimate {
-  const { stage, role } = lines[0] as Line;
+  const { stage, role } = itemAt(lines, 0);
   const calls = callsOf(lines);
   const input = sum(lines.map(({ inputTokens }) => inputTokens));
   const output = sum(lines.map(({ outputTokens }) => outputTokens));
@@ -124,7 +125,7 @@ function priced(lines: Line[], services: Service[], usage: StageUsage | undefine
     calls: Math.round(calls) || 1,
     input_tokens: Math.round(input),
     output_tokens: Math.round(output),
-    usd: known ? (calls * sum(costs as number[])) / costs.length : null,
+    usd: known ? (calls * sum(costs.map((usd) => usd ?? 0))) / costs.length : null,
   };
 }
 
@@ -188,8 +189,8 @@ export async function estimate(
     entryOf(groups, `${line.stage} ${line.role}`, (): Line[] => []).push(line);
   }
   const stages = [...groups.values()].map((group) => {
-    const { stage, role } = group[0] as Line;
-    return priced(group, services.get(role) as Service[], pilot?.usage[stage]);
+    const { stage, role } = itemAt(group, 0);
+    return priced(group, services.get(role) ?? [], pilot?.usage[stage]);
   });
   const batched = lines.filter(({ role }) => services.get(role)?.some((service) => service.batched));
   return {

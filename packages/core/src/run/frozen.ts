@@ -7,7 +7,7 @@ import type { Flavor } from "../flavor/flavor.js";
 import { freezeFlavor, hashFolder } from "../flavor/freeze.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import type { FlavorEvent } from "../store/events.js";
 import type { Manifest } from "../store/manifest.js";
 import { flavorFolder } from "../store/run-folder.js";
@@ -35,7 +35,7 @@ export async function freezeVersion(flavor: Flavor, run: string, version: number
 }
 
 async function assertUnchanged(run: string, { folder, inputs }: InForce): Promise<void> {
-  const found = await hashFolder(join(run, folder)).catch(() => ({ inputs: {} as InForce["inputs"] }));
+  const found = await hashFolder(join(run, folder)).catch((): Pick<InForce, "inputs"> => ({ inputs: {} }));
   const changed = Object.keys(inputs).find((path) => found.inputs[path] !== inputs[path]);
   if (changed === undefined) return;
   throw new AgarError("frozen-flavor-changed", {
@@ -57,7 +57,7 @@ export async function flavorInForce(
 ): Promise<Flavor> {
   const folder = join(run, inForce.folder);
   if (!options.flavor) await assertUnchanged(run, inForce);
-  const inherited = options.flavor ? { folder, config: inForce.config as FlavorConfig } : undefined;
+  const inherited = options.flavor ? { folder, config: savedConfig(inForce) } : undefined;
   const flavor = await loadFlavor(options.flavor || folder, options, {
     run,
     named: Boolean(inherited),

@@ -5,7 +5,7 @@ import { isRemote } from "../flavor/files.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import { locateFiles } from "../read/locate.js";
 import { status } from "./status.js";
 
@@ -35,7 +35,7 @@ async function obstacle(datasets: readonly string[]): Promise<string | undefined
 
 /** Other prompts would make the replies that it bought useless. */
 async function reusedRunLacks(run: string | undefined, datasets: readonly string[]): Promise<string | undefined> {
-  const had = run === undefined ? undefined : ((await status(run)).manifest.config as FlavorConfig).frozen_files;
+  const had = run === undefined ? undefined : savedConfig((await status(run)).manifest).frozen_files;
   return had && !datasets.every((dataset) => dataset in had) ? "The reused run did without it." : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { entryOf, increment, ranked } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { NO_JUDGES } from "../flavor/judge.js";
@@ -55,7 +56,7 @@ async function screenOf(
   }
   return async (stage, item, values) => {
     if (item.findings) return item.findings[0]?.rule;
-    const own = await firstFault(stages[stage.index] as Linter, stageRecord(stage, item.values, values), []);
+    const own = await firstFault(itemAt(stages, stage.index), stageRecord(stage, item.values, values), []);
     if (own) return own;
     const scope = { ...scopeOf(flavor, values), ...item.values };
     const rendered = flavor.layouts[0].render(item.id, values, scope, pendingIn(flavor.stages, scope));

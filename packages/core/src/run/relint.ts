@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { AgarError } from "../base/errors.js";
 import { plural } from "../base/format.js";
+import { itemAt } from "../base/item-at.js";
 import { inform } from "../base/job.js";
 import { parseJson, stringifyJson } from "../base/json.js";
 import type { Calls } from "../call/calls.js";
@@ -83,9 +84,7 @@ async function lintRows(
   drop: ReadonlySet<string>,
 ): Promise<Finding[][]> {
   const parts = rows.flatMap((row, index) =>
-    drop.has(row.id)
-      ? []
-      : [records[index] as CorpusRecord, ...outputRecords(row)].map((record) => ({ index, record })),
+    drop.has(row.id) ? [] : [itemAt(records, index), ...outputRecords(row)].map((record) => ({ index, record })),
   );
   const linted = await linter.lint(
     parts.map(({ record }) => record),
@@ -95,7 +94,7 @@ async function lintRows(
     drop.has(id) ? [{ rule: "dropped", message: "Dropped by the user." }] : [],
   );
   for (const [position, { index, record }] of parts.entries()) {
-    assertJudged(rows[index] as AcceptEvent, linted[position] ?? []);
+    assertJudged(itemAt(rows, index), linted[position] ?? []);
     findings[index]?.push(...hollow(record), ...(linted[position] ?? []));
   }
   return findings;
@@ -122,7 +121,7 @@ export async function reviewAcceptedRows(
     const prints = await linter.fingerprint(records);
     for (const [index, print] of prints.entries()) {
       const found = findings[index]?.length === 0 ? linter.compare(print) : findings[index];
-      if (found?.length) offenders.set((rows[index] as AcceptEvent).slot, found);
+      if (found?.length) offenders.set(itemAt(rows, index).slot, found);
       else linter.remember(print);
     }
     const kept = due && saving.length > 0 ? rows.filter(({ slot }) => !offenders.has(slot)) : [];
@@ -132,14 +131,14 @@ export async function reviewAcceptedRows(
   if (offenders.size + relabelled.size > 0 && !due.revision)
     await journal.append({ type: "revision", file: store.saveRevision() });
   for (const [slot, verdicts] of relabelled)
-    void journal.append(relabel(store.readRow(state.rowOffsets[slot] as number), verdicts));
+    void journal.append(relabel(store.readRow(itemAt(state.rowOffsets, slot)), verdicts));
   if (relabelled.size > 0)
     inform(
       `Saved the judges' verdicts in ${plural(relabelled.size, "row")}. The dataset as it was is ${due.revision}.`,
     );
   for (const [slot, findings] of offenders) {
-    const { id, candidate, bucket, line } = journal.read(state.rowOffsets[slot] as number) as AcceptEvent;
-    const rule = (findings[0] as Finding).rule;
+    const { id, candidate, bucket, line } = store.readRow(itemAt(state.rowOffsets, slot));
+    const rule = itemAt(findings, 0).rule;
     void journal.append({
       type: "revoke",
       id,

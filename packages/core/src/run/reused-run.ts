@@ -2,7 +2,7 @@ import { constants, copyFileSync, existsSync, linkSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { warn } from "../base/job.js";
 import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import type { RuleConfig } from "../lint/rule-config.js";
 import type { RunEvent } from "../store/events.js";
 import { onDisk } from "../store/line-file.js";
@@ -32,7 +32,7 @@ export async function remarkOnReuse(old: string, bans: readonly RuleConfig[]): P
   if (view?.reconciled?.mended)
     warn(`The journal of ${old} is damaged, so the replies that it has lost will be bought.`);
   const given = new Set(bans.map(({ id }) => id));
-  const removed = [...(manifest.config as FlavorConfig).bans.map(({ id }) => id), "dropped"].filter(
+  const removed = [...savedConfig(manifest).bans.map(({ id }) => id), "dropped"].filter(
     (id) => !given.has(id) && Object.values(manifest.buckets).some(({ rejected_by_rule }) => rejected_by_rule[id]),
   );
   if (removed.length === 0) return;

@@ -1,9 +1,11 @@
 import { AgarError, type Problem } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { warn } from "../base/job.js";
 import { plannedRows } from "../flavor/dose.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { compileMix } from "../flavor/mix.js";
 import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import { growPlan, type Target } from "../plan/grow.js";
 import { countPlan, type Mix, type Segment } from "../plan/plan.js";
 import { type Excess, replan } from "../plan/replan.js";
@@ -34,7 +36,7 @@ function refuse(problem: string, fix: string): never {
 function plannedMix({ mix, vars, locate }: Flavor, { segments, flavor }: RunState): Mix {
   const recorded = segments.findLast((segment) => segment.mix)?.mix;
   if (recorded) return recorded;
-  const config = flavor.config as FlavorConfig;
+  const config = savedConfig(flavor);
   try {
     return compileMix(config, { ...vars, ...config.vars }, locate);
   } catch (error) {
@@ -56,7 +58,7 @@ function sharesUnmet(excess: Excess[], total: number): AgarError {
   const enough = Math.max(total + 1, ...excess.map(({ rows, share }) => Math.ceil(rows / share - 1e-6)));
   const grow = `Grow the corpus until they fit, with the same edit on agar topup RUN --to ${enough}`;
   const problems = excess.slice(0, 5).map((one) => describe(one, total));
-  Object.assign(problems.at(-1) as Problem, {
+  Object.assign(itemAt(problems, -1), {
     fix: `${Number.isFinite(enough) ? grow : "Leave a share for the rows that are written"}, or ${NEW_RUN}.`,
   });
   return new AgarError("plan-changed", problems);
@@ -65,7 +67,7 @@ function sharesUnmet(excess: Excess[], total: number): AgarError {
 /** An edit may change how rows are written, but the rows and slots that stay must still make sense. */
 function assertFits(flavor: Flavor, state: RunState, segments: Segment[]): void {
   const { config, mix } = flavor;
-  const before = state.flavor.config as FlavorConfig;
+  const before = savedConfig(state.flavor);
   const { total, buckets } = countPlan(segments);
   if (config.count !== before.count && (config.count === "all" || before.count === "all")) {
     refuse(

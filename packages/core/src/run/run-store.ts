@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { Stop } from "../base/errors.js";
 import { warn } from "../base/job.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import { type Checkpoint, CheckpointFile } from "../store/checkpoint.js";
 import type { AcceptEvent } from "../store/events.js";
 import { hashOf } from "../store/file-hash.js";
@@ -110,7 +110,7 @@ export class RunStore implements Folded {
   *writingDataset(): Generator<AcceptEvent> {
     this.data?.close();
     this.data = undefined;
-    const data = new DataFiles(this.folder, this.state.flavor.config as FlavorConfig);
+    const data = new DataFiles(this.folder, savedConfig(this.state.flavor));
     try {
       for (const row of this.acceptedRows()) {
         data.add(row);

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
 import { scopeOf } from "../flavor/parts.js";
@@ -40,9 +41,9 @@ function notYetThere(error: unknown): undefined {
 }
 
 function accept({ record }: StageContext, label: CandidateLabel, rows: Map<Layout, Row>): Promise<void> {
-  const [own, ...others] = [...rows].map(([{ output }, row]) => [output, JSON.stringify(row)] as const);
-  const outputs = others.length > 0 ? Object.fromEntries(others) : undefined;
-  return record({ type: "accept", ...label, line: own?.[1] as string, outputs });
+  const lines = [...rows].map(([{ output }, row]) => [output, JSON.stringify(row)] as const);
+  const outputs = lines.length > 1 ? Object.fromEntries(lines.slice(1)) : undefined;
+  return record({ type: "accept", ...label, line: itemAt(lines, 0)[1], outputs });
 }
 
 /** An item from files, turned down without a judge, has cost nothing. */
@@ -111,7 +112,7 @@ export async function tryCandidate(context: StageContext, sources: Sources, slot
 function partialRow({ layouts }: Flavor, id: string, values: PlanValues, scope: Scope, unwritten: Set<string>): Row {
   const pending = new Set([...unwritten].filter((name) => !(name in scope)));
   try {
-    return withoutPending(layouts[0].render(id, values, scope, pending)) as Row;
+    return withoutPending(layouts[0].render(id, values, scope, pending));
   } catch (error) {
     if (error instanceof TemplateError) return { id };
     throw error;

@@ -73,7 +73,7 @@ export class FanOutQueue {
 
   private serve(): void {
     const { waiters, items, options } = this;
-    while (waiters.length > 0 && items.length > 0) waiters.shift()?.resolve(items.shift() as Item);
+    for (const item of items.splice(0, waiters.length)) waiters.shift()?.resolve(item);
     const hopeful = !this.failure && this.fruitless < MAX_FRUITLESS_CALLS[options.parent ? "nested" : "alone"];
     while (hopeful && this.inFlight * options.fanOut.size < waiters.length) {
       this.inFlight++;

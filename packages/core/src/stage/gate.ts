@@ -1,4 +1,5 @@
 import { AgarError } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import type { Calls } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
@@ -99,7 +100,7 @@ export class Gate {
     extent: Extent = "whole",
     id?: string,
   ): Promise<Finding[]> {
-    const linter = this.linters.stages[stage.index] as Linter;
+    const linter = itemAt(this.linters.stages, stage.index);
     if (linter.rules.length === 0) return [];
     const record = stageRecord(stage, given, labels, id);
     if (extent === "part") return this.lint(linter, record, isPerField);
@@ -264,5 +265,5 @@ function freshFields({ passed }: Draft, layout: Layout, { fields }: CorpusRecord
 }
 
 function rejection(findings: Finding[], retryable: boolean, row: Row): Rejection {
-  return rejectionOf(findings, retryable, { row: withoutPending(row) as Row });
+  return rejectionOf(findings, retryable, { row: withoutPending(row) });
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { entryOf } from "../base/tally.js";
 import { isSource, isStocked, itemsPerCall, routeOf, type SourceStage, type StockStage } from "../flavor/route.js";
 import type { PlanValues, Slot } from "../plan/plan.js";
@@ -53,7 +54,7 @@ function stretched(demand: Demand, size: number, batch: number): number {
 }
 
 function claimOf({ bucket, ...axes }: PlanValues, levels: Level[]): Claim {
-  const queue = (levels.at(-1) as Level).name;
+  const queue = itemAt(levels, -1).name;
   return { bucket: `bucket=${bucket}`, queue, axes: Object.entries(axes).map(([axis, value]) => `${axis}=${value}`) };
 }
 
@@ -85,7 +86,7 @@ export class Nests {
   }
 
   async draw(slot: Slot, levels: Level[]): Promise<Item> {
-    const last = levels.at(-1) as Level;
+    const last = itemAt(levels, -1);
     const outcomes = this.outcomesOf(`barren ${last.name}`);
     for (let hold = this.begin(slot, levels, "rejected"); ; hold = this.begin(slot, levels)) {
       let parent: Parent | undefined;
@@ -99,7 +100,7 @@ export class Nests {
           for (let fetching = provide(); fetching; fetching = provide()) await fetching;
           parent = siblings.choose(hold.claim);
           this.join(hold, parent.load);
-          parent.isFit ??= this.vet(levels[depth] as Level, siblings, parent, slot.values);
+          parent.isFit ??= this.vet(itemAt(levels, depth), siblings, parent, slot.values);
           isFit = await parent.isFit;
         }
         if (!isFit) continue;
@@ -117,7 +118,7 @@ export class Nests {
 
   /** Counts an item that the slot has from elsewhere. */
   place(slot: Slot, levels: Level[], item: Item): void {
-    this.placeUnder(slot, levels, ancestorsOf(item, (levels.at(-1) as Level).stage.name));
+    this.placeUnder(slot, levels, ancestorsOf(item, itemAt(levels, -1).stage.name));
   }
 
   accepted(slot: number): void {
@@ -129,7 +130,7 @@ export class Nests {
 
   private count(slot: Slot, levels: Level[]): void {
     const { state } = this.context;
-    const [root, last] = [levels[0] as Level, (levels.at(-1) as Level).stage.name];
+    const [root, last] = [itemAt(levels, 0), itemAt(levels, -1).stage.name];
     if (isStocked(root.stage)) this.demandOn(root.stage)[levels.length > 1 ? "nested" : "direct"]++;
     if (levels.length === 1) return;
     const isFilled = Boolean(state.rowOffsets[slot.index]);
@@ -155,7 +156,7 @@ export class Nests {
   private begin({ index, values }: Slot, levels: Level[], outcome?: "rejected"): Hold {
     const holds = entryOf(this.holds, index, () => new Map<string, Hold>());
     const claim = claimOf(values, levels);
-    const hold = entryOf(holds, claim.queue, () => ({ root: (levels[0] as Level).name, claim, loads: [] }));
+    const hold = entryOf(holds, claim.queue, () => ({ root: itemAt(levels, 0).name, claim, loads: [] }));
     if (hold.loads.length > 0) this.demandOf(hold.root).waiting++;
     for (const load of hold.loads.splice(0)) {
       load.add(claim, -1);
@@ -181,9 +182,9 @@ export class Nests {
   }
 
   /** How many slots there should be room for, and how many items there should be. */
-  private wanted(depth: number, [root]: Level[]): [slots: number, items: number] {
+  private wanted(depth: number, levels: Level[]): [slots: number, items: number] {
     if (depth > 0) return [1, 0];
-    const { stage, name } = root as Level;
+    const { stage, name } = itemAt(levels, 0);
     const { planned, waiting, items } = this.demandOf(name);
     const ahead = Math.max(1, Math.min(Math.ceil(waiting * this.context.affordableShare()), SLOTS_AHEAD));
     return [ahead, isStocked(stage) ? Math.round((planned - waiting + ahead) / this.slotsPerPrompt(stage)) : items];
@@ -195,7 +196,7 @@ export class Nests {
   }
 
   private siblingsAt(depth: number, levels: Level[], values: PlanValues, parent: Item | undefined): Siblings {
-    const level = levels[depth] as Level;
+    const level = itemAt(levels, depth);
     return entryOf(this.siblings, `${level.name} ${parent?.id}`, () => {
       const { stage } = level;
       const sizes = levels.slice(depth + 1).map((one) => itemsPerCall(one.stage));
@@ -229,9 +230,12 @@ export class Nests {
   }
 
   private queueAt(depth: number, levels: Level[], values: PlanValues, item: Item | undefined): FanOutQueue {
-    const [above, level] = [levels[depth - 1] as Level, levels[depth] as Level];
+    const level = itemAt(levels, depth);
     return entryOf(this.queues, `${level.name} ${item?.id}`, () => {
-      const parent = item && { item, numberOf: (nth: number) => this.calls.numberOf(level, above, item, nth) };
+      const parent = item && {
+        item,
+        numberOf: (nth: number) => this.calls.numberOf(level, itemAt(levels, depth - 1), item, nth),
+      };
       return this.suppliers.openQueue(level, values, parent, depth === levels.length - 1);
     });
   }

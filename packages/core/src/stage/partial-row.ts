@@ -38,7 +38,7 @@ export function readPartial(row: Row, output: Layout["output"]): PartialRecord |
   const labelsWait = Object.values(record.labels).some(isPending);
   if (pending.length === 0 && !labelsWait) return { record, waiting: [] };
   const fields = record.fields.filter(({ text }) => !isPending(text));
-  const labels = labelsWait ? (withoutPending(record.labels) as Row) : record.labels;
+  const labels = labelsWait ? withoutPending(record.labels) : record.labels;
   const allWait = labelsWait || pending.some(({ text }) => text === PENDING_TURNS);
   return {
     record: { ...record, fields, labels, others: undefined },
@@ -46,12 +46,18 @@ export function readPartial(row: Row, output: Layout["output"]): PartialRecord |
   };
 }
 
-export function withoutPending(value: unknown): unknown {
-  const isWritten = (part: unknown): boolean => !isPending(part) && !(isRow(part) && isPending(part.content));
-  if (Array.isArray(value)) return value.filter(isWritten).map(withoutPending);
-  if (!isRow(value)) return value;
+function isWritten(part: unknown): boolean {
+  return !isPending(part) && !(isRow(part) && isPending(part.content));
+}
+
+function writtenPart(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter(isWritten).map(writtenPart);
+  return isRow(value) ? withoutPending(value) : value;
+}
+
+export function withoutPending(row: Readonly<Row>): Row {
   return Object.fromEntries(
-    Object.entries(value).flatMap(([key, part]) => (isWritten(part) ? [[key, withoutPending(part)]] : [])),
+    Object.entries(row).flatMap(([key, part]) => (isWritten(part) ? [[key, writtenPart(part)]] : [])),
   );
 }
 

@@ -1,9 +1,9 @@
 import { shortHash } from "../base/hash.js";
+import { itemAt } from "../base/item-at.js";
 import { entryOf } from "../base/tally.js";
 import { scopeOf } from "../flavor/parts.js";
 import { isStocked, pendingIn, type SourceStage, type Stage, type StockStage } from "../flavor/route.js";
 import { ruleConfigs } from "../flavor/rules.js";
-import type { FanOut } from "../kinds/source.js";
 import { countPlan, type PlanValues, type Slot } from "../plan/plan.js";
 import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
@@ -56,7 +56,7 @@ export class Sources {
       return item;
     }
     const levels = this.levelsOf(stage, slot.values);
-    const level = levels.at(-1) as Level;
+    const level = itemAt(levels, -1);
     const { source, queue } = level;
     if (levels.length > 1) this.nests ??= this.openNests();
     const nests = levels.length > 1 ? this.nests : undefined;
@@ -154,9 +154,11 @@ export class Sources {
   /** Only the last source of a lineage has its items used up: a parent serves many slots. */
   private openQueue(level: Level, values: PlanValues, parent?: QueueOptions["parent"], isLast = true): FanOutQueue {
     const { stage, queue, name } = level;
+    const { fanOut } = stage.source;
+    if (!fanOut) throw new TypeError(`Stage ${stage.name} writes no items.`);
     return new FanOutQueue(this.context, {
       stage: stage.name,
-      fanOut: stage.source.fanOut as FanOut,
+      fanOut,
       name,
       scope: scopeOf(this.context.flavor, values),
       // Slots that share no call may fairly be given the same text, such as one kind of document for two topics.

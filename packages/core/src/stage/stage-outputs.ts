@@ -5,7 +5,6 @@ import type { Flavor } from "../flavor/flavor.js";
 import { outputOf, readBack, showsWhole } from "../flavor/read-back.js";
 import { routeOf, type Stage } from "../flavor/route.js";
 import type { StageRecord } from "../lint/once-per-item.js";
-import type { PlanValues } from "../plan/plan.js";
 import { asText } from "../prompt/template.js";
 import type { CorpusRecord, Labels, Row } from "../record/record.js";
 import { Turns } from "../record/turns.js";
@@ -19,7 +18,7 @@ type Output = ReplyEvent | DrawEvent | ValueEvent | TraceEvent;
 export function stageRecord({ name, linted }: Stage, given: Row, labels: Labels, id?: string): StageRecord {
   const texts = new Turns();
   texts.note("text", linted ? linted(given[name]) : given[name], name);
-  return { id, fields: texts.fields, labels, item: given[`${name}_id`] as string | undefined };
+  return { id, fields: texts.fields, labels, item: given[`${name}_id`]?.toString() };
 }
 
 function replyOf({ format }: Stage, reply: ReplyEvent["reply"], messages: ReplyEvent["prompt"]): unknown {
@@ -59,18 +58,21 @@ export class StageOutputs {
       offsets = await entryOf(this.offsets, inode, () => this.index());
       if (inode === this.inode()) break;
     }
-    const descriptor = offsets.size > 0 ? openSync(this.journal as string, "r") : undefined;
+    const descriptor = this.journal && offsets.size > 0 ? openSync(this.journal, "r") : undefined;
     try {
       return rows.map((row) => {
         const places = offsets.get(row.id ?? "") ?? {};
         const own = places[stage.name];
-        const events = (own ? [own] : Object.values(places)).map((at) => readEventAt<Output>(descriptor as number, at));
+        const events =
+          descriptor === undefined
+            ? []
+            : (own ? [own] : Object.values(places)).map((at) => readEventAt<Output>(descriptor, at));
         const known: Row = Object.assign({}, ...events.map((event) => givenIn(event, stage)));
         const found = this.found.get(row) ?? readBack(flavor.config.record, row);
         this.found.set(row, found);
         const output = outputOf(stage, found, known[stage.name]);
         const labels = Object.fromEntries(Object.entries(row.labels).filter(([name]) => flavor.mix.declared.has(name)));
-        const isParent = !routeOf(flavor.stages, labels as PlanValues).includes(stage);
+        const isParent = !routeOf(flavor.stages, { ...labels, bucket: String(labels.bucket) }).includes(stage);
         const item = isParent ? (known[`${stage.name}_id`] ?? asText(output)) : undefined;
         const record = stageRecord(stage, { [stage.name]: output, [`${stage.name}_id`]: item }, labels, row.id);
         return { record, whole: stage.name in known || showsWhole(stage, found) };

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Stage } from "../flavor/route.js";
 import { costOf, isPerField, type Linter, linterOf, type Prints } from "../lint/linter.js";
@@ -41,7 +42,7 @@ function onRows(
       (output, index) =>
         output && {
           answer: answers.next().value as T,
-          place: (one) => placed(one, output, rows[index] as CorpusRecord),
+          place: (one) => placed(one, output, itemAt(rows, index)),
         },
     );
   }

@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import { parseJson, stringifyJson } from "../../base/json.js";
 import { entryOf } from "../../base/tally.js";
 import { readBack, wordingsOf } from "../../flavor/read-back.js";
@@ -32,7 +33,7 @@ function rewordings(before: Row, after: Row): { changes: [string, string][]; res
     const [gone, come] = [old.filter((text) => !now.includes(text)), now.filter((text) => !old.includes(text))];
     for (const [index, text] of gone.entries()) {
       if (index < come.length && (gone.length === come.length || gone.length === 1)) {
-        changes.push([text, come[index] as string]);
+        changes.push([text, itemAt(come, index)]);
       }
     }
   }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { FlavorConfig } from "../../flavor/schema.js";
+import { itemAt } from "../../base/item-at.js";
+import { savedConfig } from "../../flavor/schema.js";
 import { MAX_ROWS } from "../../plan/grow.js";
 import { countPlan, type PlanCounts, type PlanValues } from "../../plan/plan.js";
 import { parseCandidateId } from "../../store/candidate-id.js";
@@ -88,7 +89,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   for (const row of current.values()) {
     if (row.changed !== undefined) {
       const before = read(row.offset);
-      const { outputs, reshaped } = carryEdit(state.flavor.config as FlavorConfig, before, row.changed);
+      const { outputs, reshaped } = carryEdit(savedConfig(state.flavor), before, row.changed);
       events.push({ ...before, type: "edit", line: row.changed, outputs });
       counts.reshaped += Number(reshaped);
       counts.changed++;
@@ -116,7 +117,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
       : named.candidate >= state.nextCandidate(named.slot);
   };
   const isReordered =
-    written > 0 && found.some((row, index) => index > 0 && placeOf(row) < placeOf(found[index - 1] as Known));
+    written > 0 && found.some((row, index) => index > 0 && placeOf(row) < placeOf(itemAt(found, index - 1)));
   const isResaved = orderly ? sha256 !== orderly.outputs[RUN_FILES.dataset]?.sha256 : isReordered;
   const touched = !verbatim || isResaved || Object.values(counts).some(Boolean);
   return { sha256, events: events.concat(rows), counts, shown: held, touched, journalLags: strays.some(isAhead) };

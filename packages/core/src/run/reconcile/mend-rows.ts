@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { shortHash } from "../../base/hash.js";
+import { itemAt } from "../../base/item-at.js";
 import { entryOf } from "../../base/tally.js";
 import type { FlavorConfig } from "../../flavor/schema.js";
 import { countPlan, type PlanValues, type Segment } from "../../plan/plan.js";
@@ -108,22 +109,22 @@ export class MendedRows {
     // A row that a verified dataset lacks is one whose line in the journal was changed.
     const holds = ({ accept, end, inDataset }: Candidate): unknown => end ?? (accept && (inDataset || !verified));
     const open = [...owners.keys()].filter(
-      (slot) => "slots" in (owners[slot] as PlanPart).segment && !this.slots.get(slot)?.some(holds),
+      (slot) => "slots" in itemAt(owners, slot).segment && !this.slots.get(slot)?.some(holds),
     );
     const numberOf = ({ record }: StrayLine): number => parseCandidateId(record.id ?? "")?.candidate ?? 0;
     // New candidates are numbered above those of a corpus made elsewhere, so they have first claim on their slots.
     for (const stray of hasImports ? strays.sort((a, b) => numberOf(b) - numberOf(a)) : strays) {
       const { line, record } = stray;
       const named = parseCandidateId(record.id ?? "");
-      if (named && named.slot < planned.length && fits(named.slot, stray)) {
-        this.recover({ type: "accept", ...named, id: record.id as string, bucket: "", line });
+      if (record.id && named && named.slot < planned.length && fits(named.slot, stray)) {
+        this.recover({ type: "accept", ...named, id: record.id, bucket: "", line });
         continue;
       }
       const labels = valuesOf(stray, buckets, axes);
       const position = labels ? open.findIndex((slot) => fits(slot, stray)) : -1;
       // What finds no slot is taken in afterwards, as a row that the user added.
       if (!labels || position < 0) continue;
-      const [slot] = open.splice(position, 1) as [number];
+      const slot = itemAt(open.splice(position, 1), 0);
       this.recover(madeElsewhere(stray, slot, labels));
     }
 
@@ -137,7 +138,7 @@ export class MendedRows {
     for (const [slot, { bucket }] of this.values.entries()) {
       if (bucket) continue;
       const short =
-        buckets.find((name) => (have[name] ?? 0) < (known?.buckets[name]?.planned ?? 0)) ?? (buckets[0] as string);
+        buckets.find((name) => (have[name] ?? 0) < (known?.buckets[name]?.planned ?? 0)) ?? itemAt(buckets, 0);
       have[short] = (have[short] ?? 0) + 1;
       this.values[slot] = { bucket: short };
     }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
 import { apportion, sum } from "../../base/apportion.js";
 import { AgarError } from "../../base/errors.js";
+import { itemAt } from "../../base/item-at.js";
 import { hashFolder } from "../../flavor/freeze.js";
 import { compileMix } from "../../flavor/mix.js";
 import type { FlavorConfig } from "../../flavor/schema.js";
@@ -111,7 +112,7 @@ export function planToKeep(
     });
     if (found >= 0) {
       next = found + 1;
-      parts.push({ segment: survivors[found] as Segment, guessed: false });
+      parts.push({ segment: itemAt(survivors, found), guessed: false });
     } else if (typeof wanted === "number") {
       parts.push({ segment: { slots: Array.from({ length: wanted }, () => ({ bucket: "" })) }, guessed: true });
     } else if (manifest?.recovery) parts.push({ segment: wanted as Segment, guessed: false });
@@ -128,7 +129,7 @@ export function planToKeep(
       config.count,
       mix.buckets.map(({ weight }) => weight),
     );
-    guess(Object.fromEntries(mix.buckets.map(({ name }, index) => [name, counts[index] as number])));
+    guess(Object.fromEntries(mix.buckets.map(({ name }, index) => [name, itemAt(counts, index)])));
   }
   return parts;
 }

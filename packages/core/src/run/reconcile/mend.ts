@@ -5,6 +5,7 @@ import { shortHash } from "../../base/hash.js";
 import { entryOf } from "../../base/tally.js";
 import type { CapEvent, SpentEvent } from "../../call/events.js";
 import type { FlavorConfig } from "../../flavor/schema.js";
+import { savedConfig } from "../../flavor/schema.js";
 import type { Segment } from "../../plan/plan.js";
 import type { FlavorEvent, RunEvent, TraceEvent } from "../../store/events.js";
 import { hashOf } from "../../store/file-hash.js";
@@ -83,7 +84,7 @@ function stageNames(folder: string, flavors: readonly FlavorEvent[], { manifest 
   const onDisk = readdirSync(folder)
     .flatMap((name) => [/^stage_(\d+)_(\w+)\.jsonl$/.exec(name) ?? []].filter(({ length }) => length))
     .sort((a, b) => Number(a[1]) - Number(b[1]));
-  const numbered = manifest?.stages.map(({ name }) => name) ?? onDisk.map(([, , name]) => name as string);
+  const numbered = manifest?.stages.map(({ name }) => name) ?? onDisk.map(([, , name = ""]) => name);
   return [...new Set([...numbered, ...flavors.flatMap(({ stages }) => stages)])];
 }
 
@@ -134,7 +135,7 @@ function spendToKeep(
   const charged = (checkpoint?.replies ?? 0) + (checkpoint?.reserved ?? 0);
   const unseen = ledgers.replies - Math.max(counted, seen, charged, manifest?.recovery?.replies ?? 0);
   if (unseen > 0) {
-    const [most] = [ledgers.calls.spend(), ...floors].sort((a, b) => b.usd - a.usd) as [SpentEvent["spend"]];
+    const most = floors.reduce((leader, one) => (one.usd > leader.usd ? one : leader), ledgers.calls.spend());
     const heldUsd =
       dearestUsd === undefined
         ? Math.max(0, (most.max_usd ?? manifest?.spend.max_usd ?? 0) - most.usd)
@@ -173,7 +174,7 @@ export async function mendJournal(folder: string, witnesses: Witnesses, target: 
 
   const flavor = await flavorToKeep(folder, found.flavors.at(-1), witnesses);
   assertEventNames(flavor);
-  const config = flavor.config as FlavorConfig;
+  const config = savedConfig(flavor);
   const told = manifest?.history ?? [];
   const history = [...told, ...found.history.filter(({ at }) => at > (told.at(-1)?.at ?? ""))];
   const orderly = orderlyManifest(witnesses, history.length);

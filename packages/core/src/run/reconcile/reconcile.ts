@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { count, plural } from "../../base/format.js";
-import type { FlavorConfig } from "../../flavor/schema.js";
+import { savedConfig } from "../../flavor/schema.js";
 import type { AcceptEvent } from "../../store/events.js";
 import type { Replay } from "../../store/journal.js";
 import { RUN_FILES } from "../../store/run-folder.js";
@@ -81,9 +81,7 @@ export function disagreements(
   const edited = Object.entries({ changed, added, deleted }).flatMap(([how, rows]) =>
     rows > 0 ? `${count(rows)} ${how}` : [],
   );
-  const apart = Object.values((state.flavor.config as FlavorConfig).outputs).flatMap(({ file, record }) =>
-    record ? file : [],
-  );
+  const apart = Object.values(savedConfig(state.flavor).outputs).flatMap(({ file, record }) => (record ? file : []));
   const dataset = [
     edited.length > 0 && `Rows edited by hand: ${edited.join(", ")}.`,
     reshaped + added > 0 &&
