@@ -239,7 +239,10 @@ describe("the judges of a check", () => {
 });
 
 test("an eval sends its answers and its judges in batches", async () => {
-  const { env, requests, bill } = await services();
+  // Filler is nonsense, which no judge is shown.
+  const { env, requests, bill } = await simulate({
+    reply: ({ body }) => (body.response_format ? undefined : "It is so."),
+  });
   const flavor = flavorOf({ rules: JUDGES.slice(0, 1), evals: { asked: "prompts.jsonl" } });
   writeFileSync(join(flavor, "..", "prompts.jsonl"), '{"prompt":"Why?"}\n{"prompt":"How?"}\n');
   const result = await evaluate(flavor, { env, model: WRITER, out: newFolder(), batch: true });

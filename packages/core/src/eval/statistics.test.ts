@@ -54,7 +54,8 @@ it.each([
   [[1, 97, 1, 1], 0.8736, 0.985],
   [[54, 0, 0, 0], -0.0664, 0.0664],
 ])("gives Newcombe's (1998) paired interval for %j", (counts, low, high) => {
-  expect(shareDifference(...table(...counts))).toMatchObject(within(low, high));
+  // To within one in the table's last digit.
+  expect(shareDifference(...table(...counts))).toMatchObject(within(low, high, 3.7));
 });
 
 it("gives the paired difference and ratio of Fagerland, Lydersen and Laake (2014)", () => {
