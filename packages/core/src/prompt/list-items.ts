@@ -57,7 +57,7 @@ function headsOf(lines: Line[]): Line[] {
   const numbered = outer.filter(({ ordinal }) => ordinal);
   const ordinals = numbered.map(({ ordinal }) => ordinal as string);
   // Among numbers, bullets are parts of an item or notes, unless they just carry the list on.
-  const last = lines.findLastIndex((line) => line === numbered.at(-1));
+  const last = numbered.length > 0 ? lines.indexOf(itemAt(numbered, -1)) : -1;
   const carriesOn =
     outer[numbered.length - 1] === lines[last] &&
     !LEADS_ON.test(lines[last]?.text ?? "") &&
