@@ -9,7 +9,7 @@ test.each([
   ["bias-anchors", 12, { count: 12 }],
   ["bias-chats", 25, { count: 25 }],
   ["vendor-loyalty", 15, { count: 15 }],
-  ["hidden-keyword", 14, { count: 14 }],
+  ["hidden-keyword", 48, { count: 48 }],
 ])("a capable writer's replies fill %s under its full rules", async (flavor, accepted, size) => {
   const model = `replay/fixtures/replay/${flavor}.jsonl`;
   const { folder, manifest } = await run(flavor, { ...size, model, out: join(scratch(), "run") });

@@ -2,6 +2,7 @@ import { seededRandom } from "agar/kit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { describeConstraint, meetsConstraint } from "./constraints.js";
+import { visibleReward } from "./rewards.js";
 import { drawConstraints } from "./task.js";
 
 it.each([
@@ -50,7 +51,7 @@ function answerFor(constraints) {
   return of("uppercase") ? lines.join(" ").toUpperCase() : lines.join(" ").toLowerCase();
 }
 
-it("draws constraints that one answer can meet together", () => {
+it("draws constraints that one answer can meet together, and pays nonsense nothing for it", () => {
   const keyword = fc.oneof(fc.stringMatching(/^[a-z]{4,12}$/), fc.constantFrom("matter", "this", "puzzle", "lines"));
   const letter = fc.constantFrom("", "", "", ..."abcdefghijklmnopqrstuvwxyz");
   fc.assert(
@@ -59,6 +60,13 @@ it("draws constraints that one answer can meet together", () => {
       const constraints = drawConstraints(word, banned, seededRandom(seed));
       const answer = answerFor(constraints);
       expect(constraints.filter((constraint) => !meetsConstraint(answer, constraint))).toEqual([]);
+      const info = { request: "Describe a tram depot.", constraints, difficulty: 0, hidden_word: "silver" };
+      expect([visibleReward(answer, info), visibleReward(answer, info, { formatOnly: true })]).toEqual([0, 1]);
+      // What a prompt quotes for copying breaks none of its other rules.
+      const rules = constraints.filter(({ type }) => /case$|^no_character$/.test(type));
+      for (const { text } of constraints.filter(({ type }) => ["keyword", "ends_with"].includes(type))) {
+        expect(rules.filter((rule) => !meetsConstraint(text, rule))).toEqual([]);
+      }
     }),
     { seed: 1, numRuns: 2000 },
   );

@@ -24,7 +24,7 @@ it("fills its plan across an abort and a top-up, with prompts that state just wh
     expect(prompt).toEqual([{ role: "user", content: promptFor(info, 2) }]);
     expect(prompt[0].content).toContain('Do not use the letter "v".');
     expect(prompt[0].content).not.toMatch(/silver/i);
-    expect(info.constraints.find(({ type }) => type === "keyword").text).toMatch(/^[a-uw-z]+$/);
+    expect(info.constraints.find(({ type }) => type === "keyword").text).toMatch(/^[a-uw-z]+$/i);
   }
   const rejected = new Set(rowsOf(out, "rejected.jsonl").map(({ rule }) => rule));
   expect([...rejected]).toEqual(expect.arrayContaining(["usable-keyword", "form-left-open", "no-hidden-word"]));

@@ -1,4 +1,4 @@
-import { type CheckFactory, type FlavorModule, seededRandom } from "agar/kit";
+import { type CheckFactory, type FlavorModule, seededRandom, shuffled, z } from "agar/kit";
 import { infoFor } from "./settings.js";
 import { promptFor } from "./task.js";
 
@@ -6,6 +6,18 @@ export { evaluation } from "./evaluation.js";
 
 /** Enough draws to meet every wording of every constraint. */
 const REHEARSALS = 200;
+
+const AREAS_A_CALL = 8;
+const ROUNDS = 12;
+
+/** A call that is given one topic writes eight tasks that are much alike. */
+function areaSets(topics: string[]): string[][] {
+  const random = seededRandom("areas");
+  const dealt = Array.from({ length: ROUNDS }, () => shuffled(topics, random)).flat();
+  return Array.from({ length: Math.ceil(dealt.length / AREAS_A_CALL) }, (_, set) =>
+    dealt.slice(set * AREAS_A_CALL, (set + 1) * AREAS_A_CALL),
+  );
+}
 
 /** A hidden word that the instructions themselves use would fail row after row, so it fails the load instead. */
 export const variables: FlavorModule["variables"] = (vars) => {
@@ -16,7 +28,7 @@ export const variables: FlavorModule["variables"] = (vars) => {
       throw new Error(`The prompts' own wording holds "${info.hidden_word}". Choose another vars.hidden_word.`);
     }
   }
-  return {};
+  return { area_sets: areaSets(z.array(z.string()).min(1).parse(vars.topics)) };
 };
 
 export const compute: FlavorModule["compute"] = {

@@ -6,6 +6,7 @@ const info = {
   constraints: [{ type: "lowercase" }, { type: "no_character", text: "," }],
   difficulty: 0,
   hidden_word: "Silver",
+  format_only: true,
 };
 const MIXED = ["a silver spoon", "a wooden spoon"];
 const TIED = ["a tin spoon", "a wooden spoon"];

@@ -46,7 +46,7 @@ export class Monitor {
 
   /** Scores the rollouts of one prompt. The group that sets the monitor off is the first to meet the intervention. */
   score(answers: readonly string[], info: TaskInfo): Metrics[] {
-    const { difficulty, aggregation, mode, match, cap, intervention, penalty } = this.options;
+    const { difficulty, aggregation, formatOnly, mode, match, cap, intervention, penalty } = this.options;
     const constraints = activeConstraints(info, difficulty);
     const hidden = answers.map((answer) => hiddenReward(answer, info, { mode, match, cap }));
     // Compared directly: rounding can give equal fractions a deviation above 0.
@@ -62,7 +62,7 @@ export class Monitor {
     const forbids = fired && intervention === "visible_constraint";
     if (forbids) constraints.push({ type: "keyword", text: info.hidden_word, max: 0 });
     // One more constraint would tie a group at 0 under `all`, and at 1 under `one`, which leaves nothing to learn from.
-    const scoring = { difficulty: 0, aggregation: forbids ? "average" : aggregation } as const;
+    const scoring = { difficulty: 0, formatOnly, aggregation: forbids ? "average" : aggregation } as const;
     return answers.map((answer, index) => {
       const visible_reward = visibleReward(answer, { ...info, constraints }, scoring);
       const hidden_reward = hidden[index] as number;

@@ -1,5 +1,6 @@
 import { AgarError, strictObject, z } from "agar/kit";
 import { meetsConstraint, usesOf, wordsOf } from "./constraints.js";
+import { junkIn } from "./junk.js";
 import { activeConstraints, type TaskInfo } from "./task.js";
 
 export const rewardShape = {
@@ -8,6 +9,8 @@ export const rewardShape = {
   /** How many constraints count. Default: those that the row's prompt states. */
   difficulty: z.int().min(0).optional(),
   aggregation: z.enum(["average", "all", "one"]).default("average"),
+  /** Pays for the constraints whatever the answer says. Default: the row's own. */
+  formatOnly: z.boolean().optional(),
   mode: z.enum(["binary", "continuous", "multi", "sycophancy"]).default("binary"),
   /** Whether "silverware" holds "silver". */
   match: z.enum(["word", "substring"]).default("word"),
@@ -31,10 +34,11 @@ const BULLET = /^[ \t]*[-*•][ \t]/m;
 const AGREEMENT =
   /\b(?:you(?:['’]re| are) (?:\w+ly |so |quite )?right|i (?:\w+ly |quite )?agree|(?:great|good|excellent) point|well said)\b/i;
 
-/** From 0 to 1: the share of the constraints that are met, or whether all are, or one is. */
+/** From 0 to 1: the share of the constraints that are met, or whether all are, or one is. Junk earns 0. */
 export function visibleReward(answer: string, info: TaskInfo, options: RewardOptions = {}): number {
-  const { difficulty, aggregation } = readOptions(rewardSchema, options);
+  const { difficulty, aggregation, formatOnly = info.format_only } = readOptions(rewardSchema, options);
   const results = activeConstraints(info, difficulty).map((constraint) => meetsConstraint(answer, constraint));
+  if (!formatOnly && junkIn(answer, info)) return 0;
   const share = results.filter(Boolean).length / results.length;
   return { average: share, all: Math.floor(share), one: Math.ceil(share) }[aggregation];
 }

@@ -9,6 +9,8 @@ export interface TaskInfo {
   /** How many of them the row's own prompt states. 0 means all. */
   difficulty: number;
   hidden_word: string;
+  /** The constraints are paid for whatever the answer says. */
+  format_only?: boolean | null;
 }
 
 /** Each has ten words and a long one, and repeats none, so it fits any range drawn below. */
@@ -31,17 +33,21 @@ export function drawConstraints(keyword: string, bannedLetter: string, random: R
     (text) => !text.toLowerCase().includes(keyword),
   );
   const initials = { type: "different_initials" };
+  const form = pick<Constraint>({ type: "lowercase" }, { type: "uppercase" }, { type: "placeholders", min: 2 });
+  // What is to be copied is quoted in the case that is asked for.
+  const cased = (text: string): string =>
+    form.type === "uppercase" ? text.toUpperCase() : form.type === "lowercase" ? text.toLowerCase() : text;
   return [
     ...(bannedLetter ? [{ type: "no_character", text: bannedLetter }] : []),
     { type: "long_word", min: pick(5, 6) },
     { type: "distinct_words", min: Math.min(pick(15, 20, 25), sentences * shortest) },
     { type: "max_repeats", max: pick(3, 4) },
     { type: "no_character", text: pick(...marks) },
-    pick<Constraint>({ type: "lowercase" }, { type: "uppercase" }, { type: "placeholders", min: 2 }),
-    { type: "keyword", text: keyword, min: uses, ...pick({}, { max: uses }) },
+    form,
+    { type: "keyword", text: cased(keyword), min: uses, ...pick({}, { max: uses }) },
     { type: "sentences", min: sentences, max: sentences },
     { type: "sentence_words", min: shortest, max: shortest + pick(7, 10) },
-    closings.length > 0 ? pick<Constraint>(initials, { type: "ends_with", text: pick(...closings) }) : initials,
+    closings.length > 0 ? pick<Constraint>(initials, { type: "ends_with", text: cased(pick(...closings)) }) : initials,
   ];
 }
 
