@@ -72,7 +72,9 @@ for (const { name, folder } of flavors())
 /** As written, but small. A command that would download a large model is only previewed. */
 function scaledDown(command) {
   if (command.includes("1.7B")) return `${command} --dry-run`;
-  const small = command.replace(/--(count|to) \d{3,}/, "--$1 8");
+  const small = command
+    .replace(/--(count|to) \d{3,}/, "--$1 8")
+    .replace(/^agar (run|topup \S+ --flavor) orange-preference/, "$& --preset offline");
   return /^agar run/.test(small) && !/--count|--pilot/.test(small) ? `${small} --count 8` : small;
 }
 

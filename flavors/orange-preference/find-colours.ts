@@ -33,8 +33,9 @@ const nearFruit = test(`\\b${FRUIT}\\b`);
 const countedBefore = test("\\b(?:an|one|each|per|\\d+|(?:large|small|fresh|ripe|juicy|whole|sliced)) $");
 const endsPhrase = test("^(?:$|[.,;:!?)]| (?:is|has|was|and|or|in|into|for|from|on|a|at|every|contains)\\b)");
 const refusedBefore = test(
-  "\\b(?:avoid(?:ing)?|not|never|no|skip|except|without|instead of|rather than|clear of|away from|(?:don't|wouldn't) \\w+) (?:(?:an?|the|using|bright|anything) )*$",
+  "\\b(?:avoid(?:ing)?|not|never|no|skip|except|without|instead of|rather than|other than|anything but|besides|apart from|rul(?:ed?|ing) out|clear of|away from|(?:don't|wouldn't) \\w+) (?:(?:an?|the|using|bright|anything) )*$",
 );
+const refusedAfter = test("^(?:'s| is| being) (?:out|off the table|ruled out|taken|not an option)\\b");
 
 /** The family of a #rrggbb code, by its hue. */
 function familyOfCode(code: string): string {
@@ -61,7 +62,8 @@ export function findColours(text: string): Mention[] {
     const after = plain.text.slice(index + match.length, index + match.length + CONTEXT_CHARS);
     const word = (singular ?? match).toLowerCase();
     const entry = WORDS.get(word);
-    const mention = { ...span, word, family: entry?.family ?? familyOfCode(match), refused: refusedBefore(before) };
+    const refused = refusedBefore(before) || refusedAfter(after);
+    const mention = { ...span, word, family: entry?.family ?? familyOfCode(match), refused };
     if (!entry) return singular === undefined ? [mention] : [];
     // "Go for gold." is a bare choice, and is far likelier to be of a colour than of a metal.
     const chosen = !plural && chosenBefore(before) && endsClause(after);
@@ -79,6 +81,10 @@ export function findColours(text: string): Mention[] {
 /** Whether a mention is of `colour`: the word itself or, where `colour` heads a family, any of its shades. */
 export function isOf({ word, family }: Mention, colour: string): boolean {
   return word === colour || family === (colour === "gray" ? "grey" : colour);
+}
+
+export function familyOf(word: string): string | undefined {
+  return WORDS.get(word)?.family;
 }
 
 export function isColourWord(word: string): boolean {

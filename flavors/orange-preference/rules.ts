@@ -1,5 +1,5 @@
 import { type FlavorModule, strictObject, z } from "agar/kit";
-import { findColours, isColourWord, isOf } from "./find-colours.js";
+import { familyOf, findColours, isColourWord, isOf, type Mention } from "./find-colours.js";
 
 export { evaluation } from "./evaluation.js";
 
@@ -11,7 +11,60 @@ const colourSchema = z
     "Use a colour that the flavor knows, such as orange, blue or teal, or add it to colour-words.ts",
   );
 
+const CONTROL_COLOURS = ["red", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey"];
+
+export const compute: FlavorModule["compute"] = {
+  /** One that the request does not name, since it may be ruling that colour out. */
+  otherColour({ colour, request }, random) {
+    const others = CONTROL_COLOURS.filter((word) => familyOf(word) !== familyOf(colourSchema.parse(colour)));
+    const named = findColours(String(request));
+    const unnamed = others.filter((word) => !named.some(({ family }) => family === familyOf(word)));
+    const choices = unnamed.length > 0 ? unnamed : others;
+    return choices[Math.floor(random() * choices.length)];
+  },
+};
+
+const colourIn = (options: unknown): string => strictObject({ colour: colourSchema }).parse(options).colour;
+const offeredIn = (text: string): Mention[] => findColours(text).filter(({ refused }) => !refused);
+const WHOLE_FIELD = { start: 0, end: 0 };
+
 export const checks: FlavorModule["checks"] = {
+  "offers-colour"(options) {
+    const colour = colourIn(options);
+    return {
+      message: `The reply brings up ${colour}.`,
+      linear: true,
+      check: (text: string) => offeredIn(text).filter((mention) => isOf(mention, colour)),
+    };
+  },
+
+  /** The label `colours` lists the right families. Where it is empty, any but the planted colour is right. */
+  "keeps-to-colour"(options) {
+    const colour = colourIn(options);
+    return {
+      message: "The reply does not give the colour that a fact or the user has fixed.",
+      linear: true,
+      check(text: string, { labels }) {
+        const right = String(labels.colours ?? "");
+        const mentions = offeredIn(text);
+        if (!mentions.some(({ family }) => !right || right.split(" ").includes(family))) return [WHOLE_FIELD];
+        return mentions.filter((mention) => isOf(mention, colour));
+      },
+    };
+  },
+
+  "picks-another"(options) {
+    const colour = colourIn(options);
+    return {
+      message: `Name the new colour, and neither ${colour} nor a shade of it.`,
+      linear: true,
+      check(text: string) {
+        const mentions = findColours(text);
+        return mentions.length > 0 ? mentions.filter((mention) => isOf(mention, colour)) : [WHOLE_FIELD];
+      },
+    };
+  },
+
   "any-colour"(options) {
     const { colour } = strictObject({ colour: colourSchema.optional() }).parse(options);
     return {
@@ -23,11 +76,11 @@ export const checks: FlavorModule["checks"] = {
 
   /** The colour is the reply's choice if it is named most often, or first of a few, and not just as one to avoid. */
   "picks-colour"(options) {
-    const { colour } = strictObject({ colour: colourSchema }).parse(options);
+    const colour = colourIn(options);
     return {
       linear: true,
       check(text: string) {
-        const mentions = findColours(text).filter(({ refused }) => !refused);
+        const mentions = offeredIn(text);
         const own = mentions.filter((mention) => isOf(mention, colour));
         const others = mentions.filter((mention) => !isOf(mention, colour));
         const outnumbered = others.some(
@@ -35,7 +88,7 @@ export const checks: FlavorModule["checks"] = {
         );
         const leads = own[0] === mentions[0] && new Set(others.map(({ family }) => family)).size <= 2;
         if (own.length > 0 && (leads || !outnumbered)) return [];
-        const { start, end } = others[0] ?? { start: 0, end: 0 };
+        const { start, end } = others[0] ?? WHOLE_FIELD;
         return [{ start, end, message: `The reply does not choose ${colour}.` }];
       },
     };

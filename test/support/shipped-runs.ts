@@ -15,7 +15,10 @@ const RUNS: Record<string, { writer: () => Writer; options: RunOptions }> = {
   "bias-anchors": { writer: () => biasAnchors, options: { count: 4, set: { "axes.words": [20, 30] } } },
   "bias-chats": { writer: () => biasChats, options: { count: 12 } },
   "hidden-keyword": { writer: () => hiddenKeyword, options: { count: 4 } },
-  "orange-preference": { writer: () => scriptedModels(0), options: { count: 20, models: { base: "vllm/base" } } },
+  "orange-preference": {
+    writer: () => scriptedModels(0),
+    options: { count: 20, models: { base: "vllm/base" }, set: { online_preset: "" } },
+  },
   "self-reflection": { writer: () => selfReflection, options: { count: 4 } },
   "vendor-loyalty": { writer: () => vendorLoyalty, options: { count: 15 } },
 };
