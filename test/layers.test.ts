@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { flavors } from "agar";
 import { expect, test } from "vitest";
 
@@ -116,4 +116,19 @@ test("the CLI loads the library only once a command runs, and core takes only ty
   const early = (folder, name) =>
     importsIn(folder).filter(({ target, loadsAtStart }) => target === name && loadsAtStart);
   expect([...early("packages/cli/src", "agar"), ...early(CORE, "@agar/report-page")]).toEqual([]);
+});
+
+test("only their list imports the kinds of stage", () => {
+  const kinds = sources
+    .filter(({ text }) => text.includes("= defineStageKind("))
+    .map(({ file }) => basename(file, ".ts"));
+  expect(kinds).toContain("conversation");
+  const outside = sources.filter(({ text }) => kinds.some((kind) => text.includes(`/kinds/${kind}.js"`)));
+  expect(outside.map(({ file }) => file)).toEqual([]);
+});
+
+test("each file that the architecture page names is there", () => {
+  const named = readFileSync("docs/architecture.md", "utf8").match(/(?<=`)\w+\/[\w/.-]+\.ts(?=`)/g);
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.filter((file) => !existsSync(join(CORE, file)) && !existsSync(file))).toEqual([]);
 });

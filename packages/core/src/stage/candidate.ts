@@ -13,8 +13,8 @@ import type { CandidateLabel } from "../store/events.js";
 import type { Blame, StageContext } from "./context.js";
 import type { Claim, Draft } from "./gate.js";
 import { withoutPending } from "./partial-row.js";
+import { type Review, runStage, type StageResult } from "./run-stage.js";
 import type { Sources } from "./sources.js";
-import { type Review, type StageResult, write } from "./write.js";
 
 async function draw(
   sources: Sources,
@@ -92,7 +92,7 @@ export async function tryCandidate(context: StageContext, sources: Sources, slot
     try {
       outcome = await (stage.source
         ? draw(sources, stage, label, slot, review)
-        : write(context, stage, { owner: id, bucket, stage: stage.name, scope }, review));
+        : runStage(context, stage, { owner: id, bucket, stage: stage.name, scope }, review));
     } catch (error) {
       outcome = blameReply(error, id);
     }

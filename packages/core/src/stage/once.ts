@@ -13,7 +13,7 @@ import { onceId } from "../store/candidate-id.js";
 import type { RunState } from "../store/run-state.js";
 import type { StageContext } from "./context.js";
 import { DrySource, drawMany, FanOutQueue } from "./fan-out-queue.js";
-import { type Review, write } from "./write.js";
+import { type Review, runStage } from "./run-stage.js";
 
 /** What one command buys before it gives up: fresh starts of a stage, and rejected items for each that is wanted. */
 const MAX_TRIES = 3;
@@ -45,7 +45,7 @@ async function writeOnce(context: StageContext, stage: WritingStage): Promise<un
   for (let [number, tries] = [1, 0]; ; number++) {
     const owner = `${onceId(stage.name)}/${number}`;
     if (!context.hasAsked(owner)) tries++;
-    const result = await write(context, stage, { owner, stage: stage.name, scope: scopeOf(context.flavor) }, review);
+    const result = await runStage(context, stage, { owner, stage: stage.name, scope: scopeOf(context.flavor) }, review);
     if (!("rejection" in result)) return result.given[stage.name];
     if (tries === MAX_TRIES) throw new DrySource(stage.name, result.rejection.findings[0]);
   }

@@ -78,7 +78,7 @@ class JournalledStep extends JournalledAsker implements Step {
 }
 
 /** Runs a stage's own code. Whatever that does, only an output that has passed its review comes out. */
-export async function write(
+export async function runStage(
   context: StageContext,
   stage: WritingStage,
   asking: Asking,
