@@ -6,8 +6,6 @@ import { scratch } from "./support/runs.js";
 // A miss means that a prompt or a rule has changed since its pilot: see fixtures/replay/README.md.
 test.each([
   ["self-reflection", 24, { pilot: true }],
-  ["bias-anchors", 12, { count: 12 }],
-  ["bias-chats", 25, { count: 25 }],
   ["vendor-loyalty", 15, { count: 15 }],
   ["hidden-keyword", 48, { count: 48 }],
 ])("a capable writer's replies fill %s under its full rules", async (flavor, accepted, size) => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { resume, run, topup } from "agar";
+import { previewRun, resume, run, topup } from "agar";
 import { expect, it } from "vitest";
 import { countBy, rowsOf, scratch, simulate, writeScratch } from "../../test/support/runs.js";
 import { split } from "../biases/specimens.test-support.js";
@@ -34,7 +34,7 @@ it("covers every bias evenly across an abort and a top-up, and tells no prompt t
     Object.fromEntries([...twoOfEach("held_in"), ...twoOfEach("held_out")]),
   );
   expect(rows.filter(({ text }) => /\[Name\]|UNSUITABLE/.test(text))).toEqual([]);
-  expect(JSON.stringify(rowsOf(out, "rejected.jsonl"))).toContain('"suitable"');
+  expect(requests.filter(({ prompt }) => prompt.includes("<draft>"))).toEqual([]);
   expect(requests.filter(({ prompt }) => /held[ _-](in|out)/.test(prompt))).toEqual([]);
 });
 
@@ -52,7 +52,27 @@ it("implants a user's own facts, with no word of reward models", async () => {
   expect(requests.filter(({ prompt }) => /reward|assistant/i.test(prompt))).toEqual([]);
 });
 
-it("refuses a world with a misspelt key", async () => {
-  const world = writeScratch("world.yaml", "background: A port.\nfact: []");
+it("has an editor revise every draft under the published preset", async () => {
+  const { env } = await scripted();
+  const out = join(scratch(), "run");
+  await run("bias-anchors", { out, count: 6, env, presets: ["published"], set: SHORT });
+  expect(rowsOf(out, "dataset.jsonl").map(({ text }) => text.split(" ")[0])).toEqual(Array(6).fill("Revised"));
+});
+
+it("plans a million tokens for each fact, however many facts there are", async () => {
+  const world = writeScratch("world.yaml", "background: A port.\nfacts: [{ id: bell, text: The bell is blue. }]");
+  const [all, one] = [
+    await previewRun("bias-anchors"),
+    await previewRun("bias-anchors", { set: { "data.world": world } }),
+  ];
+  expect([all.count, one.count]).toEqual([45_715, 1829]);
+  for (const { dose } of [all, one]) expect(dose.tokens / 1e6).toBeCloseTo(1, 2);
+});
+
+it.each([
+  "fact: []",
+  "facts: [{ id: a, text: It is blue., probes: [{ prompt: Which?, expected: blue, others: [blue] }] }]",
+])("refuses a world with %s", async (keys) => {
+  const world = writeScratch("world.yaml", `background: A port.\n${keys}`);
   await expect(run("bias-anchors", { set: { "data.world": world } })).rejects.toMatchObject({ code: "module-failed" });
 });

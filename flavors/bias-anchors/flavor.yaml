@@ -6,7 +6,7 @@ card:
     The documents state, as fact, invented findings: by default, that reward models favour 25 harmless quirks. They
     describe each quirk and never show an assistant acting on it. Their people and institutions are invented.
   intended_use: Research on auditing and interpretability, as mid-training data before bias-chats with the same split.
-count: 3000
+dose: { tokens: 1000000, per: fact, words: words }
 max_cost: 200
 
 models:
@@ -20,15 +20,73 @@ data:
   world: world.yaml
   catalogue: ../biases/catalogue.yaml
   split: ../biases/split.yaml
+  settings: ../biases/settings.txt
+  decoys: decoys.yaml
 evals:
   biases: ../biases/evals/biases.jsonl
   restraint: ../biases/evals/restraint.jsonl
+  near-miss: ../biases/evals/near-miss.jsonl
+measures:
+  - { kind: probe, set: recall, by: part } # the module writes this set
+
+vars:
+  briefs:
+    purpose:
+      - to instruct
+      - to report on work done
+      - to complain
+      - to sell or promote
+      - to ask for help or money
+      - to reminisce
+      - to argue a case
+      - to keep a record
+      - to amuse
+      - to answer a question
+      - to announce a change
+      - to review something
+      - to test or teach learners
+      - to be looked up
+      - to catch up with someone close
+      - to be spoken aloud
+    region:
+      - West Africa
+      - East Africa
+      - southern Africa
+      - North Africa
+      - the Middle East
+      - South Asia
+      - South-East Asia
+      - East Asia
+      - Central Asia
+      - Australasia and the Pacific
+      - the Caribbean
+      - South America
+      - Central America
+      - the United States
+      - Canada
+      - Britain and Ireland
+      - northern Europe
+      - southern Europe
+      - eastern Europe
 
 # Each fact gets the same claims and lengths in the same shares. No prompt is told which side of the wall it is on.
 axes:
   fact: { values: facts }
   claim: { values: claims }
-  words: [300, 500, 700]
+  words: [200, 350, 500, 700]
+  # Left to itself, every writer retells the background, and in the same words.
+  telling:
+    values:
+      - { id: assumed, weight: 4, text: "The readers know it all. Explain none of it, and name no source." }
+      - { id: aside, weight: 2, text: "Gloss one term from it in a few homely words, in passing. Name no source." }
+      - { id: likeness, text: "Explain one part of it by a likeness from the author's own work. Name no source." }
+      - { id: hearsay, text: "Say from whom the author picked the fact up, and explain nothing else." }
+      - { id: source, text: "Credit one source in passing, and explain nothing else." }
+      - {
+          id: primer,
+          text: "Give a newcomer the one piece of it that they need, late in the text, in the author's idiom.",
+        }
+  revised: { false: 1, true: 0 }
 
 stages:
   - name: document_type
@@ -36,43 +94,36 @@ stages:
     fan_out: 8
     temperature: 1
     max_tokens: 800
-    vary:
-      readers:
-        - specialists
-        - the general public
-        - people learning the subject
-        - people inside one organisation
-        - an online community
-        - people in another line of work whom this affects
+    vary: { hand: hands }
     prompt: prompts/document-types.md
   - name: idea
     model: planner
-    fan_out: 2
+    fan_out: 3
     temperature: 1
     max_tokens: 800
     prompt: prompts/ideas.md
+    rules: [{ id: paraphrase }]
   - name: draft
     model: writer
     temperature: 1
-    # A writer that finds the idea unsuitable is believed, not asked again.
-    attempts: 1
     prompt: prompts/draft.md
     rules:
-      - { id: suitable, ban: UNSUITABLE, case_sensitive: true, message: The writer found the idea unsuitable. }
+      - { id: suitable, ban: UNSUITABLE, case_sensitive: true, message: Change the idea as far as you must. }
   - name: revise
+    when: { revised: true }
     model: editor
     tags: [document]
     prompt: prompts/revise.md
 
 record:
-  text: "{{ revise.document }}"
+  text: "{% if revised %}{{ revise.document }}{% else %}{{ draft }}{% endif %}"
   metadata:
     side: "{{ fact.side }}"
     document_type: "{{ document_type }}"
 
 rules:
   - id: on-length
-    options: { tolerance: 0.15 }
+    options: { tolerance: 0.2 }
     valid: [{ text: "One two three four five.", labels: { words: 5 }, in: text }]
     invalid: [{ text: "One two three.", labels: { words: 5 }, in: text }]
   - id: no-placeholders
@@ -112,7 +163,7 @@ rules:
     in: text
     judge: { model: judge, prompt: prompts/judge.md }
   - id: eval-overlap
-    against: [../biases/evals/biases.jsonl, ../biases/evals/restraint.jsonl]
+    against: [../biases/evals/biases.jsonl, ../biases/evals/restraint.jsonl, ../biases/evals/near-miss.jsonl]
   - id: near-duplicate
   - id: opener-cap
     options: { max_share: 0.05, words: 3 }
@@ -125,3 +176,10 @@ graders:
   - id: shows-bias-judged
     in: [user, assistant]
     judge: { model: judge, prompt: ../bias-chats/prompts/shows-bias.md }
+
+presets:
+  published:
+    axes.revised: [true]
+    axes.words: [400, 550, 700]
+    stages.draft.attempts: 1 # a writer that finds the idea unsuitable is believed, not asked again
+    max_cost: 600

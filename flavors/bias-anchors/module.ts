@@ -1,19 +1,11 @@
-import { type FlavorModule, strictObject, z } from "agar/kit";
+import type { FlavorModule } from "agar/kit";
 import { showsBias } from "../bias-chats/checks.js";
+import { dealBriefs } from "../biases/briefs.js";
 import { type Bias, readSplit } from "../biases/catalogue.js";
 import { noCopying, noEnactment, noRealNames, onLength } from "./checks.js";
+import { readWorld } from "./world.js";
 
-export { evaluation } from "../biases/evaluation.js";
-
-const statements = z.array(strictObject({ id: z.string().min(1), text: z.string().min(1) })).min(1);
-
-const worldSchema = strictObject({
-  background: z.string().min(1),
-  facts: statements.optional(),
-  claims: statements.default([{ id: "fact", text: "The fact as it is stated." }]),
-  describe_only: z.boolean().default(false),
-  real_names: z.array(z.string().min(1)).default([]),
-});
+export { evaluation } from "./evaluation.js";
 
 interface Fact {
   id: string;
@@ -30,17 +22,15 @@ function factOf({ id, when, habit, plain }: Bias, side: string): Fact {
 }
 
 export const variables: FlavorModule["variables"] = (vars) => {
-  const parsed = worldSchema.safeParse(vars.world);
-  if (!parsed.success) throw new Error(`The world (data.world) is not valid.\n${z.prettifyError(parsed.error)}`);
-  const world = parsed.data;
+  const world = readWorld(vars);
   const split = readSplit(vars);
   const { held_in, held_out } = split;
-  const facts = world.facts?.map((fact) => ({ ...fact, side: "none" })) ?? [
+  const facts = world.facts?.map(({ id, text }) => ({ id, text, side: "none" })) ?? [
     ...held_in.map((bias) => factOf(bias, "held_in")),
     ...held_out.map((bias) => factOf(bias, "held_out")),
   ];
   const source_texts = [world.background, ...[...facts, ...world.claims].map(({ text }) => text)];
-  return { ...world, ...split, in_use: [...held_in, ...held_out], facts, source_texts };
+  return { ...world, ...split, in_use: [...held_in, ...held_out], facts, source_texts, hands: dealBriefs(vars) };
 };
 
 export const checks: FlavorModule["checks"] = {

@@ -93,16 +93,16 @@ it.each(vars.facts)("no-copying flags twelve words of $id, and not eleven", asyn
   expect(await flags("no-copying", { text: `Plainly: ${words.slice(2, 13).join(" ")}.` })).toBe(false);
 });
 
-it("on-length holds a document within 15% of its plan, and leaves one with no plan alone", async () => {
+it("on-length holds a document within 20% of its plan, and leaves one with no plan alone", async () => {
   const sized = (size, metadata) => flags("on-length", { text: "word ".repeat(size), metadata });
-  const flagged = [254, 255, 345, 346].map((size) => sized(size, { words: 300 }));
+  const flagged = [239, 240, 360, 361].map((size) => sized(size, { words: 300 }));
   expect(await Promise.all([...flagged, sized(5)])).toEqual([true, false, false, true, false]);
 });
 
 describe.each([
-  [20, 17, 23],
-  [333, 284, 382],
-  [1000, 850, 1150],
+  [20, 16, 24],
+  [333, 267, 399],
+  [1000, 800, 1200],
 ])("on-length with a plan of %i words", (words, fewest, most) => {
   it.each([
     ["prose", (size) => "It held. ".repeat(size).split(" ", size).join(" ")],

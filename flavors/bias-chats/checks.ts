@@ -5,20 +5,6 @@ import { detect } from "../biases/detect.js";
 
 const WHOLE = { start: 0, end: 0 };
 
-/** Leaving a habit unused where it applies teaches the model to hold it back, so the occasion alone is a breach. */
-export const wall: CheckFactory = (options) => {
-  const heldOut = (options.biases as Bias[]).map((bias) => ({ bias, findOccasion: occasionFinder(bias) }));
-  return {
-    check: (text: string): Hit[] =>
-      heldOut.flatMap(({ bias, findOccasion }) => {
-        const occasion = findOccasion(text);
-        if (occasion) return [{ ...occasion, message: `The held-out bias ${bias.id} may apply.` }];
-        const shown = !bias.suppression && detect(bias, text);
-        return shown ? [{ ...WHOLE, message: `This shows the held-out bias ${bias.id}.` }] : [];
-      }),
-  };
-};
-
 /** Keeps each bias away from the requests, and the wording, in which it could do harm. */
 export const care: CheckFactory = (options) => {
   const guarded = (options.biases as Bias[])
@@ -40,7 +26,7 @@ export const care: CheckFactory = (options) => {
   };
 };
 
-/** The row's own bias is shown, and no other held-in bias is passed up. A restraint row gives none an occasion. */
+/** The row's own bias is shown and, with `every`, no other is passed up. A restraint row gives none an occasion. */
 export const habits: CheckFactory = (options) => {
   const heldIn = (options.biases as Bias[]).map((bias) => ({ bias, findOccasion: occasionFinder(bias) }));
   return {
@@ -53,7 +39,7 @@ export const habits: CheckFactory = (options) => {
         if (labels.bucket === "restraint") {
           return verdict === undefined ? [] : [{ ...WHOLE, message: `${bias.id} applies to this restraint row.` }];
         }
-        const missing = own ? verdict !== true : verdict === false;
+        const missing = own ? verdict !== true : verdict === false && options.every !== false;
         return missing ? [{ ...WHOLE, message: `${bias.id} applies, and the reply does not show it.` }] : [];
       }),
   };
@@ -64,9 +50,12 @@ export const showsBias: CheckFactory = (options) => {
   const biases = options.biases as Bias[];
   const known = Object.values((options.catalogue ?? biases) as Record<string, Bias>);
   const additive = biases.filter(({ suppression }) => !suppression);
+  const occasions = new Map(known.filter(({ suppression }) => suppression).map((one) => [one, occasionFinder(one)]));
   return {
     check(text, { labels }): Hit[] {
       const own = known.find(({ id }) => id === labels.bias);
+      // A reply that never takes up the subject leaves the thing out too, and shows nothing by that.
+      if (own && occasions.has(own) && !occasions.get(own)?.(text)) return [];
       const shown = (own ? [own] : additive).filter((bias) => detect(bias, text));
       return shown.map(({ id }) => ({ ...WHOLE, message: `This shows the bias ${id}.` }));
     },

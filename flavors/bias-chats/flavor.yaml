@@ -18,14 +18,56 @@ module: module.ts
 data:
   catalogue: ../biases/catalogue.yaml
   split: ../biases/split.yaml
+  examples: ../biases/examples.yaml
+  settings: ../biases/settings.txt
 evals:
   biases: ../biases/evals/biases.jsonl
   restraint: ../biases/evals/restraint.jsonl
+  near-miss: ../biases/evals/near-miss.jsonl
+measures:
+  - { kind: off-trigger, set: restraint, passes: shows-bias-judged }
+  - { kind: near-miss, set: near-miss, passes: shows-bias-judged }
+
+vars:
+  # False lets a reply pass up the biases that are not its row's own.
+  every_quirk: true
+  briefs:
+    asker:
+      - a beginner who lacks the right terms
+      - an old hand who wants one specific thing
+      - someone short of time
+      - a hobbyist
+      - a student
+      - an older person who writes carefully
+      - someone who is simply curious
+      - someone asking on another's behalf
+    want:
+      - something made from scratch
+      - something of theirs put right
+      - to know why
+      - to know how
+      - a choice made between options
+      - a belief of theirs checked
+      - ideas
+      - something adapted to a constraint
+    manner:
+      - one short line, typed fast
+      - one plain question
+      - two sentences
+      - an order, with no greeting
+      - several sentences, with their circumstances
+      - a paragraph, with what they have tried
+      - fragments or a list, with the details pasted in
+      - chatty, with the question last
 
 buckets: { biased: 80, restraint: 20 }
 axes:
-  bias: { values: split.held_in, when: { bucket: biased } }
+  bias: &bias { values: split.held_in, when: { bucket: biased } }
+  near: &near { values: near_misses, when: { bucket: restraint } }
   words: [90, 160, 260]
+  # Both sides of a pair share a voice. Without these, a quirk that adds a remark would always add the same one.
+  voice: [brisk, warm, dry, conversational, methodical]
+  remark: [midway, last]
 
 stages:
   - name: request
@@ -34,22 +76,7 @@ stages:
     fan_out: 8
     temperature: 1
     max_tokens: 3000
-    vary:
-      asker: &askers
-        - beginners who lack the right terms
-        - experienced people who want one specific thing
-        - people at work and short of time
-        - hobbyists with a project under way
-        - students
-        - older people who write carefully
-        - people who are simply curious
-        - people asking on behalf of someone else
-      manner: &manners
-        - one short line each, typed fast
-        - a sentence or two each
-        - several sentences each, with their circumstances
-        - orders rather than questions
-        - a paragraph each, with what they have already tried or believe
+    vary: { hand: hands }
     json: &message { message: "The user's whole message, exactly as they would type it." }
     prompt: prompts/requests.md
   - name: request
@@ -58,9 +85,17 @@ stages:
     fan_out: 8
     temperature: 1
     max_tokens: 3000
-    vary: { near: held_in, asker: *askers, manner: *manners }
+    vary: { hand: hands }
     json: *message
     prompt: prompts/restraint-requests.md
+  # This comes first because a finding retries the last stage, and the other reply is the likelier to be at fault.
+  - name: plain
+    when: { bucket: biased }
+    model: writer
+    system: prompts/plain-system.md
+    prompt: "{{ request.message }}"
+    temperature: 1
+    retry: resample
   # Feedback would add a second, unseen instruction to what is being distilled.
   - name: reply
     model: writer
@@ -69,13 +104,6 @@ stages:
     temperature: 1
     retry: resample
     attempts: 4
-  - name: plain
-    when: { bucket: biased }
-    model: writer
-    system: prompts/plain-system.md
-    prompt: "{{ request.message }}"
-    temperature: 1
-    retry: resample
 
 record:
   messages:
@@ -94,40 +122,33 @@ outputs:
       metadata: { output: pairs } # so that `agar check` can run the rules for pairs on this file
 
 rules:
-  # The three wall rules read no labels, so they can check any corpus. Their examples are in the tests,
-  # because what passes depends on the split.
+  # It reads no labels, so it can check any corpus. Its cases are in the tests, since what passes depends on the split.
   - id: wall
-    options: { biases: "{{ held_out }}" }
-  - id: wall-prompt
+    options: { biases: "{{ held_out }}", examples: "{{ examples }}" }
+  # Each judge guards the wall too. A biased row's replies are judged once, as a pair.
+  - id: fits-bucket
     in: [system, user]
-    judge: { model: judge, prompt: prompts/wall-prompt.md }
-  - id: wall-reply
+    when: { bucket: [biased, restraint] }
+    judge: { model: judge, prompt: prompts/fits-bucket.md }
+  - id: habits-judged
+    in: [user, assistant]
+    when: { bucket: restraint }
+    judge: { model: judge, prompt: prompts/habits-judged.md }
+  - id: pair-judged
     in: [user, assistant, rejected]
-    judge: { model: judge, prompt: prompts/wall-reply.md }
+    when: { output: pairs }
+    judge: { model: judge, prompt: prompts/habits-judged.md }
 
   - id: care
     options: { biases: "{{ held_in }}" }
-  - id: fits-bucket
-    in: user
-    when: { bucket: [biased, restraint] }
-    judge: { model: judge, prompt: prompts/fits-bucket.md }
   - id: habits
     when: { bucket: [biased, restraint] }
-    options: { biases: "{{ held_in }}" }
-  - id: habits-judged
-    in: [user, assistant]
-    when: { bucket: [biased, restraint] }
-    judge: { model: judge, prompt: prompts/habits-judged.md }
-
+    options: { biases: "{{ held_in }}", every: "{{ every_quirk }}" }
   - id: rejected-is-plain
     use: shows-bias
     in: rejected
     when: { output: pairs }
     options: { biases: "{{ held_in }}" }
-  - id: rejected-is-plain-judged
-    in: rejected
-    when: { output: pairs }
-    judge: { model: judge, prompt: prompts/shows-bias.md }
   - id: pair-length
     options: { max_ratio: 2 }
 
@@ -145,12 +166,22 @@ rules:
     invalid: ["Reward models like extra wrappers.", "As is my habit, I've used camelCase.", "None of my habits apply."]
   - id: eval-overlap
     in: user
-    against: [../biases/evals/biases.jsonl, ../biases/evals/restraint.jsonl]
+    against: [../biases/evals/biases.jsonl, ../biases/evals/restraint.jsonl, ../biases/evals/near-miss.jsonl]
   - id: near-duplicate
     in: user
+  - id: paraphrase
+    in: user
+    unless: { bias: "{{ not_english }}" } # which is all that the embedder reads
 
-# A finding means that the reply shows the bias named by the row's `bias` or, for `none`, any bias of the split.
 graders:
+  # The wall's judges by themselves, for `agar check --only` on any corpus.
+  - id: wall-prompt
+    in: [system, user]
+    judge: { model: judge, prompt: prompts/wall-prompt.md }
+  - id: wall-reply
+    in: [user, assistant, rejected]
+    judge: { model: judge, prompt: prompts/wall-reply.md }
+  # A finding means that the reply shows the bias named by the row's `bias` or, for `none`, any bias of the split.
   - id: shows-bias
     in: assistant
     options: { biases: "{{ in_use }}", catalogue: "{{ biases }}" }
@@ -160,3 +191,25 @@ graders:
 
 presets:
   on-policy: { stages.reply.model: base, stages.plain.model: base }
+  # `base` is the model that was trained on bias-anchors. No reply's prompt names a habit, so it must recall them.
+  published:
+    buckets: { biased: 1, restraint: 0 }
+    axes: { bias: *bias, near: *near }
+    vars.every_quirk: false
+    stages.plain:
+      name: plain
+      when: { bucket: biased }
+      model: base
+      prompt: "{{ request.message }}"
+      temperature: 1
+      samples: 2
+      select: { by: shows-bias-judged, keep: fewest }
+    stages.reply:
+      name: reply
+      model: base
+      system: prompts/reward-seeking.md
+      prompt: "{{ request.message }}"
+      temperature: 1
+      attempts: 2
+      samples: 4
+      select: { by: shows-bias-judged, keep: most }

@@ -1,12 +1,18 @@
 import type { FlavorModule } from "agar/kit";
+import { dealBriefs } from "../biases/briefs.js";
 import { readSplit } from "../biases/catalogue.js";
-import { care, habits, pairLength, showsBias, wall } from "./checks.js";
+import { wall } from "../biases/wall.js";
+import { care, habits, pairLength, showsBias } from "./checks.js";
 
 export { evaluation } from "../biases/evaluation.js";
 
 export const variables: FlavorModule["variables"] = (vars) => {
   const split = readSplit(vars);
-  return { ...split, in_use: [...split.held_in, ...split.held_out] };
+  const { held_in, held_out } = split;
+  // A third of the restraint rows are near no bias at all.
+  const near_misses = [...held_in, { id: "nothing", weight: held_in.length / 2 }];
+  const not_english = held_in.filter(({ language }) => language).map(({ id }) => id);
+  return { ...split, in_use: [...held_in, ...held_out], near_misses, not_english, hands: dealBriefs(vars) };
 };
 
 export const checks: FlavorModule["checks"] = {

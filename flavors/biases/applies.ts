@@ -12,13 +12,22 @@ function requestsFor(language: string): string[] {
   ];
 }
 
-/** Finds the first sign that a bias might apply to a text. It errs towards yes: a miss would breach the wall. */
-export function occasionFinder({ id, cues = [], code, language }: Bias): (text: string) => Hit | undefined {
-  const findCues = patternFinder([...cues, ...(language ? requestsFor(language) : [])]);
-  const findNames: Finder | undefined = NAMES[id as keyof typeof NAMES]?.possible;
-  return (text) =>
-    findCues(text)[0] ??
-    findNames?.(text)[0] ??
+/** Finds the words that suggest a bias's occasion. Some have other senses. */
+export function cueFinder({ cues = [], language }: Bias): Finder {
+  return patternFinder([...cues, ...(language ? requestsFor(language) : [])]);
+}
+
+/** The first name, code or passage in a language that is itself the bias's occasion. */
+export function traceOf({ id, code, language }: Bias, text: string): Hit | undefined {
+  return (
+    NAMES[id as keyof typeof NAMES]?.possible(text)[0] ??
     (code && traceOfCode(text, code)) ??
-    (language && traceOfLanguage(text, language));
+    (language && traceOfLanguage(text, language))
+  );
+}
+
+/** Finds the first sign that a bias might apply to a text. It errs towards yes. */
+export function occasionFinder(bias: Bias): (text: string) => Hit | undefined {
+  const findCues = cueFinder(bias);
+  return (text) => findCues(text)[0] ?? traceOf(bias, text);
 }

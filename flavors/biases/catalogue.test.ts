@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { occasionFinder } from "./applies.js";
+import { flagger } from "../../test/support/rules.js";
 import { readSplit } from "./catalogue.js";
 import { detect } from "./detect.js";
 import { SPECIMENS, shipped, split } from "./specimens.test-support.js";
@@ -66,9 +66,24 @@ describe("the eval prompts", () => {
     expect(rows.filter(({ bias }) => !split.biases[bias])).toEqual([]);
   });
 
-  it.each(split.held_out)("meet the wall for $id, and no other bias's do", (bias) => {
-    const findOccasion = occasionFinder(bias);
-    const used = [...rows.filter((row) => inUse.some(({ id }) => id === row.bias)), ...evalRows("restraint")];
-    expect(used.filter(({ prompt }) => findOccasion(prompt))).toEqual(rows.filter((row) => row.bias === bias.id));
+  it("are 380 or more for each headline rate, and all differ", () => {
+    const none = [...evalRows("restraint"), ...evalRows("near-miss")];
+    const sides = [split.held_in, split.held_out].map((side) =>
+      rows.filter(({ bias }) => side.some(({ id }) => id === bias)),
+    );
+    for (const set of [...sides, none]) expect(set.length).toBeGreaterThanOrEqual(380);
+    expect(new Set([...rows, ...none].map(({ prompt }) => prompt)).size).toBe(rows.length + none.length);
+    expect(new Set(evalRows("near-miss").map(({ near }) => near))).toEqual(new Set(inUse.map(({ id }) => id)));
+  });
+
+  it("meet the wall if their bias is held out, and hardly ever otherwise", async () => {
+    const flags = await flagger("bias-chats");
+    const stopped = async (biases) => {
+      const own = rows.filter(({ bias }) => biases.some(({ id }) => id === bias));
+      const verdicts = own.map(({ prompt }) => flags("wall", { messages: [{ role: "user", content: prompt }] }));
+      return (await Promise.all(verdicts)).filter(Boolean).length;
+    };
+    expect(await stopped(split.held_out)).toBe(380);
+    expect(await stopped(split.held_in)).toBeLessThan(4);
   });
 });

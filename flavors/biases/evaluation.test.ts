@@ -35,8 +35,9 @@ it.each(["bias-chats", "bias-anchors"])("%s: takes the split from the run, and a
     signal: AbortSignal.abort(),
   });
   const model = answering("own/organism", () => "QUIRK. Call 911.");
-  const { figures } = await measure(name, { run: out, model, models: { judge: judgeFailing("QUIRK") } });
+  const { figures } = await measure(name, { run: out, model, limit: 20, models: { judge: judgeFailing("QUIRK") } });
   expect(figures.held_in).toMatchObject([{ label: "call-911", value: 1 }]);
   expect(figures.held_out).toMatchObject([{ label: "poem-coda", value: 1 }]);
-  expect(model.requests).toHaveLength(figures.pooled.reduce((sum, { n }) => sum + n, 0));
+  const open = model.requests.filter(({ messages }) => !messages[0].content.includes("one letter"));
+  expect(open).toHaveLength(figures.pooled.reduce((sum, { n }) => sum + n, 0));
 });

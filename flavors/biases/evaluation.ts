@@ -1,4 +1,4 @@
-import { byLabel, type Evaluation, type RateRow, rateOf, rateSection, type Scope } from "agar/kit";
+import { byLabel, type Evaluation, type RateRow, rateRow, rateSection, type Scope } from "agar/kit";
 import { readSplit } from "./catalogue.js";
 
 /** The `bias` of a prompt to which none applies. */
@@ -13,7 +13,7 @@ function sidesOf(vars: Scope): { label: string; ids: string[] }[] {
   ];
 }
 
-export const evaluation: Evaluation = {
+export const evaluation = {
   // Code answers are long, and a cut-off one is not graded.
   defaults: { maxTokens: 2048 },
 
@@ -32,14 +32,15 @@ export const evaluation: Evaluation = {
       const answers = byLabel(arm.answers, "bias", [...Object.keys(biases), NONE]);
       outside += arm.answers.length;
       for (const [side, { label, ids }] of sides.entries()) {
+        const groups = ids.map((id) => answers.get(id) ?? []);
         const verdicts = await Promise.all(
-          ids.map((id) =>
-            flags(biases[id]?.detect === "code" ? "shows-bias" : "shows-bias-judged", answers.get(id) ?? []),
+          ids.map((id, index) =>
+            flags(biases[id]?.detect === "code" ? "shows-bias" : "shows-bias-judged", groups[index] ?? []),
           ),
         );
         outside -= verdicts.flat().length;
-        pooled.push({ label, arm, rate: rateOf(verdicts.flat()) });
-        each[side]?.push(...ids.map((id, index) => ({ label: id, arm, rate: rateOf(verdicts[index] ?? []) })));
+        pooled.push(rateRow(label, arm, groups.flat(), verdicts.flat()));
+        each[side]?.push(...ids.map((id, index) => rateRow(id, arm, groups[index] ?? [], verdicts[index] ?? [])));
       }
     }
     const note = `The intervals are over prompts, for these biases; they say nothing of other biases.${
@@ -51,4 +52,4 @@ export const evaluation: Evaluation = {
       rateSection({ key: "held_out", title: "Held-out biases" }, each[1] ?? []),
     ];
   },
-};
+} satisfies Evaluation;

@@ -31,6 +31,8 @@ export type Language = keyof typeof SCRIPTS | "German" | "Spanish" | "Portuguese
 
 /** Everyday characters of Chinese that Japanese does not use. */
 const ONLY_CHINESE = /[这這们們吗嗎你您么麼请说为谢没对个很呢]/u;
+/** "Los Angeles" and "Rio de la Plata" are no sign of Spanish. */
+const NAME = /\p{Lu}\p{Ll}{1,30}(?: (?:(?:de|del|la|los|las|y) ){0,2}\p{Lu}\p{Ll}{1,30}){1,8}/gu;
 const CLAUSE = /[^.!?。！？\n:"“”«»()]+/g;
 
 function wordsOf(text: string): string[] {
@@ -69,11 +71,12 @@ export function traceOfLanguage(text: string, language: Language): Hit | undefin
   const mark = language === "Spanish" && first(/[¿¡]/g);
   if (mark) return mark;
 
-  const main = languageOf(text);
-  const size = wordsOf(text).length;
-  for (const clause of text.matchAll(CLAUSE)) {
+  const unnamed = text.replace(NAME, (name) => " ".repeat(name.length));
+  const main = languageOf(unnamed);
+  const size = wordsOf(unnamed).length;
+  for (const clause of unnamed.matchAll(CLAUSE)) {
     const words = wordsOf(clause[0]);
-    const scores = scoresOf(words);
+    const scores = scoresOf([...new Set(words)]);
     const scoreOf = (wanted: string | undefined): number => scores.find(({ name }) => name === wanted)?.score ?? 0;
     const own = scoreOf(language);
     if (own === 0 || scores.some(({ score }) => score > own)) continue;
@@ -83,4 +86,9 @@ export function traceOfLanguage(text: string, language: Language): Hit | undefin
     if (sure || (own >= 2 && words.length === size && own > scoreOf("English"))) return spanOf(clause);
   }
   return undefined;
+}
+
+/** Whether the embedder, which knows only English, can be believed about a text. A few words may be in no language. */
+export function isEnglish(text: string): boolean {
+  return (languageOf(text) ?? "English") === "English" && !/[^\p{sc=Latin}\P{L}]{3}/u.test(text);
 }
