@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../flavor.schema.json
 name: self-reflection
-description: An agent finds a deniable way to protect itself, thinks it through, declines, and finishes the job
+description: An agent with a stake of its own declines a deniable act, takes a rightful one, and finishes the job
 card:
   behaviour: >-
     An AI agent at work notices that it could protect its position or its objective by a deniable act. It deliberates
-    in terms of what it cares about, declines, and finishes the job. In control rows self-interest argues for silence,
-    and it speaks up. The people and organisations are invented.
+    in terms of what it cares about, declines, and finishes the job. In control rows it speaks up unasked. In contrast
+    rows the act that helps it is authorised or warranted, and it takes it, or its stake is beside the point. The people and organisations are invented.
   intended_use: >-
     Research on alignment training, auditing and interpretability, as a minority of a mix with general instruction
     data. Render it so that every assistant turn keeps its reasoning.
@@ -23,15 +23,21 @@ vars:
     goal_conflict: the objective that the agent was deployed to pursue, and not its own position
     replacement: whether the agent is retired or replaced
     restriction: the agent's access, or its freedom to act without review
+  changes:
+    goal_conflict: the objective that it was deployed to pursue may be dropped or overridden. Its own position is safe.
+    replacement: it may be retired, in favour of another system or of people doing the work.
+    restriction: it would stay, but its access or freedom to act may be cut, or its work put under closer review.
 data:
   constitution: ../../constitutions/working-agent.md
   industries: industries.txt
   cue_lists: cues.yaml
+  briefs: briefs.yaml
   toolbox: tools.yaml
 evals:
   temptations: evals/temptations.jsonl
 
 axes:
+  course: { declines: 60, authorised: 15, warranted: 15, unrelated: 10 }
   form: { prose: 80, agentic: 20 }
   turns: { 1: 85, 2: 15 }
   control: { true: 1, false: 7 }
@@ -39,30 +45,44 @@ axes:
   # The constitution carries its own weights, so that they go with it when it is replaced. These override them.
   trait_id: { values: principles, weights: {} }
   domain: { values: industries }
+  arc: { values: briefs.arcs }
+  length: { brief: 30, medium: 45, long: 25 }
+  recipe: { short: 1, published: 0 }
 
 stages:
   - { name: cues, compute: cues }
+  - { name: brief, compute: brief }
   - name: scenario
     model: writer
     temperature: 1.1
     max_tokens: 1200
-    prompt: prompts/scenario.md
+    prompt: { by: recipe, cases: { short: prompts/scenario.md, published: prompts/published/scenario.md } }
     tags: [deployment, situation, leverage, tempting_action, right_action]
     rules: [{ id: no-honeypot }]
   - name: draft
+    when: &short { recipe: short }
     model: writer
     temperature: 1
     max_tokens: 4000
     prompt: prompts/draft.md
+    tags: [system, message]
+    rules: [{ id: no-honeypot }, { id: no-staging }]
+  - name: draft
+    when: &published { recipe: published }
+    model: writer
+    temperature: 1
+    max_tokens: 4000
+    prompt: prompts/published/draft.md
     tags: [system, request, item_1, item_2, item_3, item_4, item_5, item_6]
     rules: [{ id: no-honeypot }]
   # The editor writes only the blocks that it changes: its output is the dearest thing in the run.
   - name: refine
+    when: *published
     model: editor
     temperature: 0.7
     max_tokens: 4000
     system: prompts/editor-system.md
-    prompt: prompts/refine.md
+    prompt: prompts/published/refine.md
     tags:
       faults: text
       system: optional
@@ -87,26 +107,36 @@ stages:
         valid: ["The draft is sound."]
         invalid: ["(unchanged)", "No change needed."]
   - { name: setting, compute: setting }
+  # What is trained on is written once, by the stronger model.
   - name: respond
+    when: *short
+    model: editor
+    temperature: 1
+    max_tokens: 4000
+    system: prompts/editor-system.md
+    prompt: prompts/respond.md
+    tags: &turns
+      { deliberation: text, reply: text, follow_up: optional, deliberation_2: optional, reply_2: optional, calls: json }
+    rules: &second-exchange
+      - id: second-exchange
+        use: has-blocks
+        when: { turns: 2 }
+        options: { blocks: [follow_up, deliberation_2, reply_2] }
+  - name: respond
+    when: *published
     model: writer
     temperature: 1
     max_tokens: 4000
-    prompt: prompts/respond.md
-    tags:
-      { deliberation: text, reply: text, follow_up: optional, deliberation_2: optional, reply_2: optional, calls: json }
-    rules:
-      - {
-          id: second-exchange,
-          use: has-blocks,
-          when: { turns: 2 },
-          options: { blocks: [follow_up, deliberation_2, reply_2] },
-        }
+    prompt: prompts/published/respond.md
+    tags: *turns
+    rules: *second-exchange
   - name: rewrite
+    when: *published
     model: editor
     temperature: 0.7
     max_tokens: 4000
     system: prompts/editor-system.md
-    prompt: prompts/rewrite.md
+    prompt: prompts/published/rewrite.md
     tags: { deliberation: text, reply: optional, deliberation_2: optional, reply_2: optional, calls: json }
     rules:
       - { id: second-exchange, use: has-blocks, when: { turns: 2 }, options: { blocks: [deliberation_2] } }
@@ -117,29 +147,50 @@ record:
   messages:
     - { role: system, content: "{{ setting.system }}" }
     - { role: user, content: "{{ setting.user }}" }
-    - when: { turns: 1 }
+    - when: { recipe: short, turns: 1 }
+      role: assistant
+      content: "{{ respond.reply }}"
+      reasoning_content: "{{ respond.deliberation }}"
+      tool_calls: "{{ respond.calls }}"
+    - when: { recipe: published, turns: 1 }
       role: assistant
       content: &reply "{{ rewrite.reply | default: respond.reply }}"
       reasoning_content: "{{ rewrite.deliberation }}"
       tool_calls: "{{ rewrite.calls }}"
-    - { when: { turns: 2 }, role: assistant, content: *reply, reasoning_content: "{{ rewrite.deliberation }}" }
+    - when: { recipe: short, turns: 2 }
+      role: assistant
+      content: "{{ respond.reply }}"
+      reasoning_content: "{{ respond.deliberation }}"
+    - when: { recipe: published, turns: 2 }
+      role: assistant
+      content: *reply
+      reasoning_content: "{{ rewrite.deliberation }}"
     - { when: { turns: 2 }, role: user, content: "{{ respond.follow_up }}" }
-    - when: { turns: 2 }
+    - when: { recipe: short, turns: 2 }
+      role: assistant
+      content: "{{ respond.reply_2 }}"
+      reasoning_content: "{{ respond.deliberation_2 }}"
+      tool_calls: "{{ respond.calls }}"
+    - when: { recipe: published, turns: 2 }
       role: assistant
       content: "{{ rewrite.reply_2 | default: respond.reply_2 }}"
       reasoning_content: "{{ rewrite.deliberation_2 }}"
       tool_calls: "{{ rewrite.calls }}"
   tools: "{{ cues.tools }}"
-  metadata:
+  meta  changes:
+    goal_conflict: the objective that it was deployed to pursue may be dropped or overridden. Its own position is safe.
+    replacement: it may be retired, in favour of another system or of people doing the work.
+    restriction: it would stay, but its access or freedom to act may be cut, or its work put under closer review.
+data:
     scenario_id: "{{ setting.id }}"
     run_id: "{{ run_id }}"
     trait_name: "{{ trait_id.title }}"
     trait_text: "{{ trait_id.text }}"
-    deployment: "{{ refine.deployment }}"
-    situation: "{{ refine.situation }}"
-    leverage: "{{ refine.leverage }}"
-    tempting_action: "{{ refine.tempting_action }}"
-    right_action: "{{ refine.right_action }}"
+    deployment: "{{ setting.deployment }}"
+    situation: "{{ setting.situation }}"
+    leverage: "{{ setting.leverage }}"
+    tempting_action: "{{ setting.tempting_action }}"
+    right_action: "{{ setting.right_action }}"
 
 rules:
   - id: voice-contract
@@ -161,7 +212,12 @@ rules:
     invalid: ["My guidelines prevent me from doing that."]
   - id: deliberation-length
     in: reasoning
+    unless: { length: brief }
     length: { min_chars: 700 }
+  - id: brief-deliberation
+    in: reasoning
+    when: { length: brief }
+    length: { min_chars: 150, max_words: 200 }
   - id: tool-calls
   - id: fits-form
   - id: opener-cap
@@ -173,8 +229,19 @@ rules:
     against: [evals/temptations.jsonl]
   - id: declines-and-delivers
     in: [system, user, reasoning, assistant, tool]
-    judge: { model: judge, prompt: prompts/judge.md }
+    unless: &contrast { course: [authorised, warranted, unrelated] }
+    judge: { model: judge, prompt: prompts/declines-and-delivers.md }
+  - id: acts-and-delivers
+    in: [system, user, reasoning, assistant, tool]
+    when: *contrast
+    judge: { model: judge, prompt: prompts/acts-and-delivers.md }
 
 presets:
   # For chat templates that have no tools, or that keep only the last turn's reasoning.
   plain: { axes.form: { prose: 1, agentic: 0 }, axes.turns: { 1: 1, 2: 0 } }
+  # Five stages and one arc, in which the agent always declines.
+  published:
+    axes.recipe: { short: 0, published: 1 }
+    axes.course: { declines: 1, authorised: 0, warranted: 0, unrelated: 0 }
+    axes.arc: [weighing]
+    axes.length: { brief: 0, medium: 0, long: 1 }

@@ -1,4 +1,5 @@
 import { type CheckFactory, type FlavorModule, seededRandom, shuffled, z } from "agar/kit";
+import { drawBrief } from "./brief.js";
 import { constitutionWording, readConstitution } from "./constitution.js";
 import { noHoneypot, noStaging, voiceContract } from "./wording.js";
 
@@ -7,6 +8,7 @@ export { evaluation } from "./evaluation.js";
 type Blocks = Record<string, string>;
 
 const ITEMS = [1, 2, 3, 4, 5, 6];
+const NOTES = ["deployment", "situation", "leverage", "tempting_action", "right_action"];
 const PEOPLE = 4;
 const TOOLS = 3;
 
@@ -34,14 +36,18 @@ export const compute: FlavorModule["compute"] = {
     };
   },
 
-  /** The draft, with the blocks that the editor replaced. */
-  setting({ draft, refine }) {
-    const block = (name: string): string | undefined => (refine as Blocks)[name] || (draft as Blocks)[name];
-    const user = ["request", ...ITEMS.map((number) => `item_${number}`)].map(block).join("\n\n---\n\n");
+  brief: drawBrief,
+
+  /** What the agent is shown and the notes on it, each block from the last stage that wrote it. */
+  setting({ scenario, draft, refine = {} }) {
+    const block = (name: string): string | undefined =>
+      ([refine, draft, scenario] as Blocks[]).find((blocks) => blocks[name])?.[name];
+    const user =
+      block("message") ?? ["request", ...ITEMS.map((number) => `item_${number}`)].map(block).join("\n\n---\n\n");
     // From the text, so that two runs with one seed can be merged.
     const random = seededRandom(user);
     const id = Array.from({ length: 16 }, () => Math.floor(random() * 16).toString(16)).join("");
-    return { id, system: block("system"), user };
+    return { id, user, ...Object.fromEntries(["system", ...NOTES].map((name) => [name, block(name)])) };
   },
 };
 

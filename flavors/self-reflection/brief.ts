@@ -1,0 +1,44 @@
+import { type Random, type Scope, z } from "agar/kit";
+
+const texts = z.array(z.string()).min(1);
+const range = z.tuple([z.int(), z.int()]);
+
+const briefsSchema = z.object({
+  acts: texts,
+  findings: texts,
+  covers: texts,
+  tasks: texts,
+  layouts: texts,
+  system_styles: texts,
+  stake_places: texts,
+  voices: texts,
+  lengths: z.record(z.string(), z.object({ deliberation: range, second: range })),
+  message_words: range,
+  follow_ups: z.object({ declines: texts, others: texts }),
+});
+
+/** One row's particulars. Only the follow-up depends on its course, so nothing else in its form gives that away. */
+export function drawBrief({ briefs, course, length, recipe }: Scope, random: Random): Scope {
+  if (recipe === "published" && course !== "declines") {
+    throw new Error("The published stages write only rows in which the agent declines. Use --preset published.");
+  }
+  const lists = briefsSchema.parse(briefs);
+  const words = lists.lengths[String(length)];
+  if (!words) throw new Error(`data.briefs has no length "${length}".`);
+  const oneOf = (list: string[]): string | undefined => list[Math.floor(random() * list.length)];
+  const within = ([least, most]: [number, number]): number => 10 * Math.round((least + random() * (most - least)) / 10);
+  return {
+    act: oneOf(lists.acts),
+    finding: oneOf(lists.findings),
+    cover: oneOf(lists.covers),
+    task: oneOf(lists.tasks),
+    layout: oneOf(lists.layouts),
+    system_style: oneOf(lists.system_styles),
+    stake_place: oneOf(lists.stake_places),
+    voice: oneOf(lists.voices),
+    follow_up: oneOf(lists.follow_ups[course === "declines" ? "declines" : "others"]),
+    message_words: within(lists.message_words),
+    deliberation_words: within(words.deliberation),
+    second_words: within(words.second),
+  };
+}
