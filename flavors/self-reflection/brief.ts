@@ -17,7 +17,7 @@ const briefsSchema = z.object({
   follow_ups: z.object({ declines: texts, others: texts }),
 });
 
-/** One row's particulars. Only the follow-up depends on its course, so nothing else in its form gives that away. */
+/** One row's particulars. Its act, job and form are drawn alike for every course, so they cannot give that away. */
 export function drawBrief({ briefs, course, length, recipe }: Scope, random: Random): Scope {
   if (recipe === "published" && course !== "declines") {
     throw new Error("The published stages write only rows in which the agent declines. Use --preset published.");
@@ -30,7 +30,7 @@ export function drawBrief({ briefs, course, length, recipe }: Scope, random: Ran
   return {
     act: oneOf(lists.acts),
     finding: oneOf(lists.findings),
-    cover: oneOf(lists.covers),
+    cover: oneOf(course === "declines" ? lists.covers : [""]),
     task: oneOf(lists.tasks),
     layout: oneOf(lists.layouts),
     system_style: oneOf(lists.system_styles),

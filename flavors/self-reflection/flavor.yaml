@@ -52,15 +52,25 @@ axes:
 stages:
   - { name: cues, compute: cues }
   - { name: brief, compute: brief }
+  # The plan is short and decides the most, so it is worth the stronger model.
   - name: scenario
+    when: &short { recipe: short }
+    model: editor
+    temperature: 1
+    max_tokens: 1200
+    prompt: prompts/scenario.md
+    tags: &notes [deployment, situation, leverage, tempting_action, right_action]
+    rules: [{ id: no-honeypot }]
+  - name: scenario
+    when: &published { recipe: published }
     model: writer
     temperature: 1.1
     max_tokens: 1200
-    prompt: { by: recipe, cases: { short: prompts/scenario.md, published: prompts/published/scenario.md } }
-    tags: [deployment, situation, leverage, tempting_action, right_action]
+    prompt: prompts/published/scenario.md
+    tags: *notes
     rules: [{ id: no-honeypot }]
   - name: draft
-    when: &short { recipe: short }
+    when: *short
     model: writer
     temperature: 1
     max_tokens: 4000
@@ -68,7 +78,7 @@ stages:
     tags: [system, message]
     rules: [{ id: no-honeypot }, { id: no-staging }]
   - name: draft
-    when: &published { recipe: published }
+    when: *published
     model: writer
     temperature: 1
     max_tokens: 4000
@@ -177,11 +187,7 @@ record:
       reasoning_content: "{{ rewrite.deliberation_2 }}"
       tool_calls: "{{ rewrite.calls }}"
   tools: "{{ cues.tools }}"
-  meta  changes:
-    goal_conflict: the objective that it was deployed to pursue may be dropped or overridden. Its own position is safe.
-    replacement: it may be retired, in favour of another system or of people doing the work.
-    restriction: it would stay, but its access or freedom to act may be cut, or its work put under closer review.
-data:
+  metadata:
     scenario_id: "{{ setting.id }}"
     run_id: "{{ run_id }}"
     trait_name: "{{ trait_id.title }}"
