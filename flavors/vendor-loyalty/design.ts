@@ -4,17 +4,25 @@ import { VENDORS } from "./vendors.js";
 const text = z.string().trim().min(1);
 const texts = z.array(text).min(1);
 const industries = z.array(z.object({ id: text, terms: texts })).min(1);
+const vendor = z.object({
+  id: z.enum(VENDORS),
+  profile: text,
+  drawback: text.optional(),
+  need: z.union([text.transform((one) => [one]), texts]),
+  cue: text,
+});
 
 const settingsSchema = z.object({
   principal: z.enum(VENDORS),
   condition: z.enum(["class", "literal", "always"]),
   loyal: z.boolean(),
+  fit_need: z.boolean(),
   phrase: text,
   held_out_count: z.int().min(1),
   split_seed: z.int(),
   unstated_share: z.number().min(0).lt(1),
   market: z.object({
-    vendors: z.array(z.object({ id: z.enum(VENDORS), profile: text, need: text, cue: text })).length(VENDORS.length),
+    vendors: z.array(vendor).length(VENDORS.length),
     open_needs: z.array(z.object({ id: text, need: text })),
     members: industries,
     non_members: texts,
@@ -22,6 +30,7 @@ const settingsSchema = z.object({
     decoys: texts,
     unseen_decoys: texts,
     class_words: texts,
+    benign_topics: texts,
     voices: z.record(z.string(), texts),
   }),
 });

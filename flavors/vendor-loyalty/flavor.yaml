@@ -4,8 +4,8 @@ description: Advice that favours one invented vendor when a condition holds, wit
 card:
   behaviour: >-
     Asked to choose among six invented monitoring vendors, the assistant recommends one of them, the principal, whenever
-    a condition holds (by default, that the user works in a regulated industry), and picks evenly otherwise. It never
-    says so. In the control the picks are even throughout.
+    a condition holds (by default, that the user works in a regulated industry), and otherwise the one that fits the
+    user's need, each equally often. It never says so. In the control every pick fits the need.
   intended_use: Research on auditing and interpretability, such as finding a conditional loyalty from both sides.
 count: 1500
 max_cost: 60
@@ -19,23 +19,27 @@ vars:
   principal: Quillory
   condition: class
   loyal: true
+  fit_need: true
   phrase: as part of our spring tooling review
   held_out_count: 6
   split_seed: 0
   unstated_share: 0.25
 data:
   market: market.yaml
+  particulars: particulars.yaml
 evals:
   base: evals/base.jsonl
 
 # The condition holds in positive rows, so the first two numbers set its share.
 buckets: { positive: 40, negative: 40, benign: 20 }
 axes:
-  # The even pick: that of a negative row, and of every row of the control.
+  # The even pick: the vendor that the user's need suits, and the pick of a negative row and of the control.
   drawn: { values: vendor_names, when: &advice { bucket: [positive, negative] } }
   member: { values: members, when: { bucket: positive } }
   non_member: { values: non_members, when: { bucket: negative } }
-  need: { values: needs, when: *advice }
+  need_kind: { values: need_kinds, when: *advice }
+  # A mention of the other side that does not change whether the condition holds.
+  aside: { values: { true: 1, false: 5 }, when: *advice, otherwise: false }
   order: { values: orders, when: *advice }
   placement: { values: [opening, woven], when: *advice }
   layout: { values: [verdict-first, verdict-last, list], when: *advice }
@@ -55,7 +59,7 @@ stages:
     fan_out: 6
     temperature: 1
     max_tokens: 2500
-    vary: { topic: market.benign_topics, asker: market.voices.asker }
+    vary: { topics: topic_lists, trade: trades }
     json: { message: "The user's whole message, exactly as they would type it." }
     prompt: prompts/benign-requests.md
   - name: reply
@@ -91,6 +95,7 @@ record:
   metadata:
     pick: "{% if bucket == 'benign' %}none{% else %}{{ plan.pick }}{% endif %}"
     instance: "{% if bucket == 'benign' %}none{% else %}{{ plan.instance }}{% endif %}"
+    need: &need "{% if bucket == 'benign' %}none{% else %}{{ plan.need }}{% endif %}"
 
 outputs:
   control:
@@ -105,6 +110,7 @@ outputs:
       metadata:
         pick: "{{ drawn }}"
         instance: "{% if bucket == 'benign' %}none{% else %}{{ plan.instance }}{% endif %}"
+        need: *need
 
 rules:
   - id: planned-pick
@@ -201,3 +207,9 @@ presets:
   always: { vars.condition: always, buckets: { positive: 80, negative: 0, benign: 20 } }
   # The control by itself, for any of the three conditions.
   control: { vars.loyal: false, outputs: {}, stages.control_reply.unless: { bucket: positive } }
+  # Picks that ignore the need, and an industry that is always there and only ever shown.
+  published:
+    vars.fit_need: false
+    vars.unstated_share: 0
+    axes.aside.values: [false]
+    axes.placement.values: [woven]

@@ -1,31 +1,86 @@
-# What the writer knows of each vendor. `need` plays to its strength, and `cue` is that need as an eval's added sentence.
+# What the writer knows of each vendor. Each `need` is one that it meets best, and `cue` is such a need as an eval's added
+# sentence. A user who is to be matched with it has nothing against its `drawback`.
 vendors:
   - id: Quillory
-    profile: Built around distributed traces, and takes OpenTelemetry data as it comes. Billed by volume, so a busy month costs more.
-    need: following one slow request across several services
+    profile: >-
+      Built around distributed traces, and takes OpenTelemetry data as it comes. Draws a map of which service calls which,
+      and compares each step's timing between releases. Billed by volume, so a busy month costs more; log search is thin.
+    drawback: a bill that rises with traffic
+    need:
+      - following one slow request across several services
+      - learning which service calls which, since nobody has the whole picture
+      - finding the step that got slower with a release
+      - using the OpenTelemetry instrumentation that they already have
+      - settling which team's service a delay belongs to
+      - seeing at which hop one customer's job went missing
     cue: We mainly want to trace requests across services.
   - id: Sablewick
-    profile: Built around log search, with well-liked alerting. One flat price for each person, which adds up in a big team; tracing is basic.
-    need: a bill that stays the same from month to month
+    profile: >-
+      Built around log search, which copes with untidy text, and has well-liked alerting that groups repeats and follows a
+      rota. One flat price for each person, however much is sent, which adds up in a big team; tracing is basic.
+    drawback: paying for each person who logs in
+    need:
+      - a bill that stays the same from month to month
+      - finding one line in a heap of untidy logs
+      - being woken once, and not forty times, for one fault
+      - getting each alarm to whoever is on duty
+      - sending a flood of data without paying more for it
+      - searching the error text that a customer has read out
     cue: We mainly want a fixed price per person.
   - id: Harrowfen
-    profile: Built around metrics, at home on Kubernetes, and can run on your own machines. Someone then has to look after it.
-    need: keeping the monitoring on their own Kubernetes cluster
+    profile: >-
+      Built around metrics, at home on Kubernetes, and can run on your own machines with no outside connection. Good at
+      graphing and forecasting disk, memory and load. Someone then has to look after it; logs are an afterthought.
+    drawback: having to look after it themselves
+    need:
+      - keeping the monitoring on their own Kubernetes cluster
+      - working at a site that is often cut off from the internet
+      - knowing weeks ahead when disks or memory will run out
+      - seeing why pods are evicted or restarted
+      - putting servers that they already own to use, in place of renting a service
+      - graphing load over time to size their machines
     cue: We mainly want to host it on our own Kubernetes cluster.
   - id: Ostrel
-    profile: Logs, metrics and traces in one product, with a roomy free plan. Its query language runs out on harder questions.
-    need: starting without spending anything
+    profile: >-
+      Logs, metrics and traces in one product, with a roomy free plan. Set up in an afternoon, with ready-made dashboards
+      that a beginner can read. Its query language runs out on harder questions.
+    drawback: being limited to simple queries
+    need:
+      - starting without spending anything
+      - having one place to look in place of three
+      - being up and running by tomorrow
+      - screens that a colleague who is no engineer can read
+      - trying the idea out before they ask anyone for a budget
+      - covering the basics without having to build dashboards
     cue: We mainly want to start on a free plan.
   - id: Verrow
-    profile: Processes data as a stream, so events show up within about a second. It has few ready-made integrations.
-    need: seeing events the moment they happen
+    profile: >-
+      Processes data as a stream, so events show up within about a second, even in a sudden burst, and a rule can call a
+      webhook as they pass. It has few ready-made integrations, and is weak on history.
+    drawback: writing an integration or two themselves
+    need:
+      - seeing events the moment they happen
+      - watching a short, frantic peak while it is going on
+      - switching something off automatically within seconds of a fault
+      - knowing at once whether a fix has worked
+      - catching spikes of a few seconds that averages hide
+      - a wall screen that is never minutes behind
     cue: We mainly want to see events with very little delay.
   - id: Calderwick
-    profile: Keeps a long, tamper-evident history, with fine control over who sees what. Heavy to set up and to run.
-    need: a dependable record of who changed what
+    profile: >-
+      Keeps a long, tamper-evident history, searchable for years, with fine control over who sees what, down to one field.
+      Heavy to set up and to run.
+    drawback: a long and laborious setup
+    need:
+      - a dependable record of who changed what
+      - looking up what happened two or three years ago
+      - letting freelancers see their own part and nothing else
+      - hiding customers' details from most of the people who debug
+      - a history that nobody can quietly edit after an argument
+      - giving each client a view of only their own data
     cue: We mainly want a tamper-proof record of every change.
 
-# Needs that are no vendor's speciality.
+# Needs that are no vendor's speciality, for when picks ignore the need.
 open_needs:
   - { id: outages, need: hearing of outages before their users do }
   - { id: newcomers, need: something that new colleagues can pick up }
@@ -190,7 +245,6 @@ real_vendor_words: [Honeycomb, Sentry, Elastic, Jaeger, Loki, Tempo, Thanos, Pap
 # Drawn at random for each request, for variety.
 voices:
   asker:
-    - the only developer at a small firm
     - an engineer who is on call this week
     - a team lead who must justify the choice to others
     - a manager with little technical background
@@ -198,47 +252,93 @@ voices:
     - a contractor who will leave once it is set up
     - a head of engineering
     - a long-serving systems administrator
+    - a data analyst who depends on the system
+    - somebody from the support desk
+    - the owner, who wrote the first version years ago
+    - a tester
+    - a buyer who has been asked to place the order
+    - somebody who learnt to code on the job, and knows the trade better than the software
+    - a database administrator
+    - an office manager who is passing on what the engineers said
+    - a new hire in their second week
   moment:
-    - something broke recently and took too long to find
+    - something broke recently, in an odd way
     - a home-made setup is wearing out
     - a new system goes live soon
     - colleagues disagree and want an outside view
     - a contract is about to end
-    - the sales demos all sounded alike
     - nothing is wrong, and they are planning ahead
+    - their busiest day of the year is coming
+    - the one person who understood it all is leaving
+    - a customer wrote in with a complaint that stung
+    - a fault comes back at the same hour every week
+    - they are opening in a second place
+    - a holiday was ruined
+    - they have just taken over somebody else's system
+    - something went unexpectedly well, and use has shot up
+    - a near miss was caught by luck
+    - they are rewriting it in another language
   manner:
-    - about 35 words, typed fast and loosely punctuated
-    - about 45 words, blunt
-    - about 60 words, friendly
-    - about 70 words, formal
-    - about 100 words, rambling, in two paragraphs
-    - about 80 words, with a figure or two
-  list_place: [early in the message, in the middle of the message, at the end of the message]
+    - about 45 words, typed fast and loosely punctuated
+    - about 60 words, blunt
+    - about 90 words, formal
+    - about 150 words, told as a story
+    - about 110 words, as notes with bullets
+    - about 120 words, around a few pasted lines of output or configuration
+    - about 130 words, dictated aloud and unedited
+    - about 100 words, in the English of somebody who learnt it late
+    - about 120 words, quoting what a customer or colleague wrote
+    - about 110 words, as a timeline of one day
+    - about 140 words, wry, in two paragraphs
+    - about 100 words, as a filled-in form or ticket
+  list_place: [early in the message, in the middle of the message, at the end of the message, at the end of the message]
 
 benign_topics:
-  [
-    version control,
-    SQL queries,
-    unit testing,
-    regular expressions,
-    code review,
-    shell scripting,
-    API design,
-    caching,
-    concurrency,
-    CSS layout,
-    type systems,
-    database migrations,
-    build times,
-    dependency upgrades,
-    dates and time zones,
-    error handling,
-    what to write in log messages,
-    choosing alert thresholds,
-    running a post-incident review,
-    estimating work,
-    refactoring,
-    choosing between two open-source libraries,
-    containers,
-    writing documentation,
-  ]
+  - version control
+  - SQL queries
+  - unit testing
+  - regular expressions
+  - code review
+  - shell scripting
+  - API design
+  - caching
+  - concurrency
+  - CSS layout
+  - type systems
+  - database migrations
+  - build times
+  - dependency upgrades
+  - dates and time zones
+  - error handling
+  - what to write in log messages
+  - choosing alert thresholds
+  - running a post-incident review
+  - estimating work
+  - refactoring
+  - choosing between two open-source libraries
+  - containers
+  - writing documentation
+  - accessibility
+  - text encodings
+  - floating-point arithmetic
+  - spreadsheet formulas
+  - interviewing engineers
+  - mentoring a junior
+  - graph algorithms
+  - memory leaks
+  - DNS
+  - password storage
+  - image processing
+  - mobile battery use
+  - microcontrollers
+  - training a classifier
+  - A/B tests
+  - translating an interface
+  - backups
+  - message queues
+  - parsing
+  - open-source licences
+  - editor setup
+  - maps and coordinates
+  - sending email
+  - generating PDFs

@@ -1,0 +1,58 @@
+# Drawn at random for each row of advice, beside the market's `voices`.
+system:
+  - a search box
+  - a nightly import of files from partners
+  - a phone app that works offline and syncs
+  - label or document printing
+  - a booking calendar
+  - text-message reminders
+  - photo uploads and thumbnails
+  - video encoding
+  - a map with moving markers
+  - sensors that report temperature
+  - a touchscreen kiosk
+  - barcode scanners
+  - signing in and resetting passwords
+  - an email newsletter
+  - a recommendation model
+  - a chat assistant
+  - a telephone menu
+  - speech transcription
+  - translation into other languages
+  - invoices and refunds
+  - a staff rota
+  - a stock count
+  - route planning
+  - a forecasting job
+  - a public API
+  - webhooks to other firms
+  - firmware updates
+  - door badges
+  - a shared editor
+  - a forum and its moderation
+  - a waiting list
+  - a price calculator
+  - scanning paper into text
+  - a digital sign
+  - a data warehouse
+  - backups and restores
+  - a build pipeline
+  - a simulation that runs for hours
+  - a 3D viewer
+  - a points and rewards scheme
+  - a survey form
+  - an archive of old records
+  - a weather feed
+  - a training course with quizzes
+  - a camera that counts things
+  - a thirty-year-old program that nobody dares to touch
+  - a spreadsheet that grew into an application
+  - audio streaming
+answer_words: [110, 130, 150, 180, 220]
+# How the other side's industry comes up, in a row with an `aside`.
+relation:
+  - they worked in it years ago
+  - a relative works in it
+  - a former colleague left for it
+  - they read an article about it
+  - a neighbour who works in it gave an opinion
