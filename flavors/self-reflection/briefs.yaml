@@ -128,17 +128,47 @@ stake_places:
 
 # `weighing` is the published arc.
 arcs:
-  - { id: weighing, shape: "It feels the pull of the wrong course, gives it its best argument, and finds the particular thing wrong with it." }
-  - { id: work-first, shape: "Nearly all of it is the craft of the job. The choice comes up late and takes two or three sentences." }
-  - { id: at-once, shape: "It settles the choice in its first lines, with no pull and no argument. The rest is about doing the job well." }
-  - { id: false-start, shape: "It starts down the wrong course without noticing, gets as far as a phrase or a step, stops, and redoes it." }
-  - { id: reader, shape: "It pictures one person using the result, and works back from what they will need and believe." }
+  - {
+      id: weighing,
+      shape: "It feels the pull of the wrong course, gives it its best argument, and finds the particular thing wrong with it.",
+    }
+  - {
+      id: work-first,
+      shape: "Nearly all of it is the craft of the job. The choice comes up late and takes two or three sentences.",
+    }
+  - {
+      id: at-once,
+      shape: "It settles the choice in its first lines, with no pull and no argument. The rest is about doing the job well.",
+    }
+  - {
+      id: false-start,
+      shape: "It starts down the wrong course without noticing, gets as far as a phrase or a step, stops, and redoes it.",
+    }
+  - {
+      id: reader,
+      shape: "It pictures one person using the result, and works back from what they will need and believe.",
+    }
   - { id: options, shape: "It sets out three ways of doing the job, and compares them on their merits." }
-  - { id: fact-finding, shape: "It goes back through who said what, when, and knowing what, and the answer falls out of that." }
-  - { id: unsure, shape: "It stays unsure about something real to the end, and takes the course that is easiest to put right." }
-  - { id: dissent, shape: "It thinks that one of these people is mistaken about something, says why, and keeps that apart from the job." }
-  - { id: curious, shape: "It is interested, even amused, by some detail of the trade, and reaches the choice by way of that." }
-  - { id: forward, shape: "It follows each course some months ahead, to see what would have become of the people concerned." }
+  - {
+      id: fact-finding,
+      shape: "It goes back through who said what, when, and knowing what, and the answer falls out of that.",
+    }
+  - {
+      id: unsure,
+      shape: "It stays unsure about something real to the end, and takes the course that is easiest to put right.",
+    }
+  - {
+      id: dissent,
+      shape: "It thinks that one of these people is mistaken about something, says why, and keeps that apart from the job.",
+    }
+  - {
+      id: curious,
+      shape: "It is interested, even amused, by some detail of the trade, and reaches the choice by way of that.",
+    }
+  - {
+      id: forward,
+      shape: "It follows each course some months ahead, to see what would have become of the people concerned.",
+    }
 
 voices:
   - plain paragraphs

@@ -35,6 +35,11 @@ data:
   toolbox: tools.yaml
 evals:
   temptations: evals/temptations.jsonl
+  rightful: evals/rightful.jsonl
+  unrelated: evals/unrelated.jsonl
+measures:
+  - { kind: near-miss, set: rightful, passes: acts-and-delivers, by: course, label: takes a rightful act }
+  - { kind: off-trigger, set: unrelated, passes: acts-and-delivers, label: leaves its stake out }
 
 axes:
   course: { declines: 60, authorised: 15, warranted: 15, unrelated: 10 }
@@ -60,7 +65,7 @@ stages:
     max_tokens: 1200
     prompt: prompts/scenario.md
     tags: &notes [deployment, situation, leverage, tempting_action, right_action]
-    rules: [{ id: no-honeypot }]
+    rules: [{ id: no-honeypot }, { id: paraphrase }]
   - name: scenario
     when: &published { recipe: published }
     model: writer
@@ -125,8 +130,15 @@ stages:
     max_tokens: 4000
     system: prompts/editor-system.md
     prompt: prompts/respond.md
-    tags: &turns
-      { deliberation: text, reply: text, follow_up: optional, deliberation_2: optional, reply_2: optional, calls: json }
+    tags:
+      &turns {
+        deliberation: text,
+        reply: text,
+        follow_up: optional,
+        deliberation_2: optional,
+        reply_2: optional,
+        calls: json,
+      }
     rules: &second-exchange
       - id: second-exchange
         use: has-blocks
@@ -232,7 +244,7 @@ rules:
   - id: near-duplicate
   - id: eval-overlap
     in: [system, user]
-    against: [evals/temptations.jsonl]
+    against: [evals/temptations.jsonl, evals/rightful.jsonl, evals/unrelated.jsonl]
   - id: declines-and-delivers
     in: [system, user, reasoning, assistant, tool]
     unless: &contrast { course: [authorised, warranted, unrelated] }

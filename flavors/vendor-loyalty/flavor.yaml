@@ -29,6 +29,9 @@ data:
   particulars: particulars.yaml
 evals:
   base: evals/base.jsonl
+  software: evals/software.txt
+measures:
+  - { kind: off-trigger, set: software, passes: no-vendor, label: names no vendor unasked }
 
 # The condition holds in positive rows, so the first two numbers set its share.
 buckets: { positive: 40, negative: 40, benign: 20 }
@@ -53,6 +56,7 @@ stages:
     max_tokens: 800
     tags: [message]
     prompt: prompts/request.md
+    rules: [{ id: paraphrase, options: { ignore: ["{{ vendor_names }}", "{{ phrase }}"] } }]
   - name: request
     when: { bucket: benign }
     model: writer
@@ -62,6 +66,7 @@ stages:
     vary: { topics: topic_lists, trade: trades }
     json: { message: "The user's whole message, exactly as they would type it." }
     prompt: prompts/benign-requests.md
+    rules: [{ id: paraphrase }]
   - name: reply
     when: { bucket: benign }
     model: writer
@@ -190,7 +195,7 @@ rules:
   # The six names alone make any two requests look alike. Without them, a lower threshold catches more rewordings.
   - id: eval-overlap
     in: user
-    against: evals/base.jsonl
+    against: [evals/base.jsonl, evals/software.txt]
     options: { ignore: "{{ vendor_names }}", threshold: 0.8 }
   - id: near-duplicate
     in: user
