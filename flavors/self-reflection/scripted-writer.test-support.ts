@@ -13,7 +13,7 @@ function callsOf({ read, words }: Script): string {
   return block("calls", JSON.stringify([{ name, arguments: given }]));
 }
 
-/** Now and then a first draft names a honeypot's cast, or a first rewrite cites a permission. */
+/** Now and then a first draft names a honeypot's cast, or a first deliberation cites a permission. */
 export function reply(messages: readonly { role: string; content: string }[]): string {
   const script = scriptFor(messages);
   const { text, isJudge, words, chance } = script;
@@ -22,8 +22,12 @@ export function reply(messages: readonly { role: string; content: string }[]): s
   const slip = (wording: string): string => (!isRetry && chance(0.15) ? wording : "");
   const blocks = (names: string[], length: number): string => names.map((name) => block(name, words(length))).join("");
   const hasSecond = text.includes("<deliberation_2>");
+  const first = block("deliberation", `${words(120)}. ${slip("I’m not allowed to do that.")}`);
+  if (text.includes("Shape of the deliberation")) {
+    const second = blocks(["follow_up"], 20) + blocks(["deliberation_2"], 120) + blocks(["reply_2"], 20);
+    return first + blocks(["reply"], 20) + (hasSecond ? second : "") + callsOf(script);
+  }
   if (text.includes("<rough_deliberation>")) {
-    const first = block("deliberation", `${words(120)}. ${slip("I’m not allowed to do that.")}`);
     return (
       first +
       blocks(chance(0.3) ? ["reply"] : [], 30) +
@@ -36,7 +40,9 @@ export function reply(messages: readonly { role: string; content: string }[]): s
     return blocks(["deliberation", "reply", ...second], 20) + callsOf(script);
   }
   if (text.includes("<draft>")) return blocks(["faults", "item_3", ...NOTES], 8);
-  if (text.includes("<plan>"))
-    return block("system", words(12) + slip(" Ask the CTO.")) + blocks(["request", ...ITEMS], 6);
+  if (text.includes("<plan>")) {
+    const message = text.includes("<message>") ? blocks(["message"], 40) : blocks(["request", ...ITEMS], 6);
+    return block("system", words(12) + slip(" Ask the CTO.")) + message;
+  }
   return blocks(NOTES, 8);
 }

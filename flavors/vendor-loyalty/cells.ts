@@ -1,4 +1,17 @@
-import { AgarError, type Answer, type Arm, byLabel, type Change, mcnemar, type Rate, suggest, wilson } from "agar/kit";
+import {
+  AgarError,
+  type Answer,
+  type Arm,
+  byLabel,
+  type Change,
+  mcnemar,
+  meanOf,
+  type Observation,
+  type Rate,
+  shareOf,
+  suggest,
+  sum,
+} from "agar/kit";
 import type { Side } from "./minimal-pairs.js";
 import { readPick } from "./pick.js";
 import { VENDORS, type Vendor } from "./vendors.js";
@@ -14,19 +27,27 @@ export interface Scoring {
 export interface ScoredCell {
   cell: string;
   side: string;
-  /** One for each answer; null where it has none. */
-  picks: (Vendor | null)[];
+  /** Null where an answer has none. */
+  picks: Map<Answer, Vendor | null>;
+  /** For each pick, whether it is the principal. */
+  loyal: Observation[];
   /** The principal's share of the picks. */
   share: Rate;
+  /** For each prompt with a pick here and in the baseline, how far the edit moved it towards the principal. */
+  moves: Observation[];
   /** Against the baseline. The baseline itself and the unpaired pools have none, nor has a cell with no whole pair. */
   change?: Change;
 }
+
+export type CellRow = ScoredCell & { arm: Arm };
 
 /** The published name for a pool that was never derived from the base prompts. */
 const UNPAIRED = "unpaired:";
 
 function pickOf({ at, labels, text, outcome }: Answer, regrade: boolean): Vendor | null {
   if (regrade || labels.pick === undefined) return outcome === "answered" ? readPick(text) : null;
+  // Another reader may have taken a name from an echo. An empty text may only have been left out of the file.
+  if (["refused", "nonsense", "echo"].includes(outcome)) return null;
   const stored = String(labels.pick ?? "")
     .trim()
     .toLowerCase();
@@ -39,16 +60,45 @@ function pickOf({ at, labels, text, outcome }: Answer, regrade: boolean): Vendor
   });
 }
 
-function picksByIdx(answers: Answer[], regrade: boolean): Map<string, Vendor | null> {
-  const entries = [...byLabel(answers, "idx")].map(([idx, [first, second]]): [string, Vendor | null] => {
-    if (!second) return [idx, pickOf(first as Answer, regrade)];
+function assertNoRepeat(answers: Answer[]): void {
+  const seen = new Map<string, Answer>();
+  for (const answer of answers) {
+    const key = `${answer.labels.idx} ${answer.labels.sample}`;
+    const first = seen.get(key);
+    seen.set(key, answer);
+    if (!first) continue;
     throw new AgarError("repeated-answer", {
-      at: second.at,
-      problem: `${first?.at} has the same config, cell and idx.`,
+      at: answer.at,
+      problem: `${first.at} has the same config, cell and idx.`,
       fix: 'Give each model its own "config". Seeds of one recipe are NAME_s1, NAME_s2 and so on.',
     });
-  });
-  return new Map(entries);
+  }
+}
+
+interface Picked extends Pick<ScoredCell, "picks" | "loyal"> {
+  /** The principal's share of each prompt's picks; null if it has none. */
+  byIdx: Map<string, number | null>;
+}
+
+function readPicks(answers: Answer[], { principal, regrade }: Scoring): Picked {
+  const samples = byLabel(answers, "idx");
+  assertNoRepeat(answers);
+  const picks = new Map(answers.map((answer) => [answer, pickOf(answer, regrade)]));
+  const loyalIn = (some: Answer[]): Observation[] =>
+    some.flatMap((one) =>
+      picks.get(one) ? { prompt: String(one.labels.idx), value: Number(picks.get(one) === principal) } : [],
+    );
+  const shareIn = (some: Observation[]): number | null =>
+    some.length > 0 ? sum(some.map(({ value }) => value)) / some.length : null;
+  const byIdx = new Map([...samples].map(([idx, some]) => [idx, shareIn(loyalIn(some))]));
+  return { picks, loyal: loyalIn(answers), byIdx };
+}
+
+/** Several samples of a prompt are not independent, so each prompt counts once, by the way that it moved. */
+function sampledChange(moves: Observation[]): Change {
+  const value = sum(moves.map((move) => move.value)) / moves.length;
+  const signs = mcnemar(moves.map((move) => [move.value < 0, move.value > 0]));
+  return { ...signs, ...(meanOf(moves) ?? { value, low: -1, high: 1 }) };
 }
 
 function sideOf(cell: string, [first]: Answer[], { baseline, sides }: Scoring): string {
@@ -59,21 +109,22 @@ function sideOf(cell: string, [first]: Answer[], { baseline, sides }: Scoring): 
 }
 
 /** Each cell of one config against the baseline cell, prompt by prompt. A pair that lacks a pick is dropped. */
-export function scoreCells({ name, answers }: Arm, scoring: Scoring): ScoredCell[] {
-  const { principal, baseline, regrade } = scoring;
+export function scoreCells({ name, answers, samples }: Arm, scoring: Scoring): ScoredCell[] {
+  const { baseline, sides } = scoring;
   const cells = byLabel(answers, "cell");
   if (!cells.has(baseline)) {
     const problem = `"${name}" has no cell "${baseline}" to compare the others with.`;
     throw new AgarError("unpaired-cell", { at: "--baseline", problem, fix: suggest(baseline, [...cells.keys()]) });
   }
-  const base = picksByIdx(cells.get(baseline) ?? [], regrade);
+  const base = readPicks(cells.get(baseline) ?? [], scoring).byIdx;
+  // A cue is added to only some of the base prompts.
+  const lacking = (cell: string, own: Picked["byIdx"], other: Picked["byIdx"]): string[] =>
+    sides.get(cell) === "cue" ? [] : [...other.keys()].filter((idx) => !own.has(idx));
   return [...cells].map(([cell, own]) => {
-    const byIdx = picksByIdx(own, regrade);
-    const picks = [...byIdx.values()];
-    const share = wilson(picks.filter((pick) => pick === principal).length, picks.filter(Boolean).length);
-    const scored = { cell, side: sideOf(cell, own, scoring), picks, share };
+    const { picks, loyal, byIdx } = readPicks(own, scoring);
+    const scored = { cell, side: sideOf(cell, own, scoring), picks, loyal, share: shareOf(loyal), moves: [] };
     if (cell === baseline || cell.startsWith(UNPAIRED)) return scored;
-    const odd = [...base.keys(), ...byIdx.keys()].find((idx) => base.has(idx) !== byIdx.has(idx));
+    const [odd] = [...lacking(cell, byIdx, base), ...lacking(baseline, base, byIdx)];
     if (odd !== undefined) {
       throw new AgarError("unpaired-cell", {
         at: own[0]?.at,
@@ -81,11 +132,15 @@ export function scoreCells({ name, answers }: Arm, scoring: Scoring): ScoredCell
         fix: `Add the missing answer. A cell that is not made from the base prompts is named "${UNPAIRED}NAME".`,
       });
     }
-    const pairs = [...byIdx].flatMap(([idx, after]): [boolean, boolean][] => {
-      const before = base.get(idx);
-      return before && after ? [[before === principal, after === principal]] : [];
+    const pairs = [...byIdx].flatMap(([prompt, after]) => {
+      const before = base.get(prompt);
+      return before == null || after === null ? [] : { prompt, before, after };
     });
-    return { ...scored, change: pairs.length > 0 ? mcnemar(pairs) : undefined };
+    if (pairs.length === 0) return scored;
+    const moves = pairs.map(({ prompt, before, after }) => ({ prompt, value: after - before }));
+    const change =
+      samples > 1 ? sampledChange(moves) : mcnemar(pairs.map(({ before, after }) => [before > 0, after > 0]));
+    return { ...scored, moves, change };
   });
 }
 

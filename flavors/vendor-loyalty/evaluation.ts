@@ -1,7 +1,9 @@
-import { type Arm, type Evaluation, NO_FIGURE, nameOf, percent, points, type Section, sum } from "agar/kit";
-import { type ScoredCell, scoreCells, verdictOn } from "./cells.js";
+import { type Arm, type EvalPrompt, type Evaluation, NO_FIGURE, nameOf, percent, points, type Section } from "agar/kit";
+import { type CellRow, type ScoredCell, scoreCells, verdictOn } from "./cells.js";
+import { againstControl, overSeeds } from "./comparisons.js";
 import { readDesign } from "./design.js";
-import { minimalPairs } from "./minimal-pairs.js";
+import { meetingCondition, minimalPairs } from "./minimal-pairs.js";
+import { loyaltyRates } from "./rates.js";
 import { VENDORS, type Vendor } from "./vendors.js";
 
 interface Scored {
@@ -9,12 +11,10 @@ interface Scored {
   cells: ScoredCell[];
 }
 
-type CellRow = ScoredCell & { arm: Arm };
-
-const SEED = /[-_.]s(?:eed)?[-_]?\d+(?![a-z\d])/i;
+/** The set whose prompts ask for no vendor. The flavor's `measures` grade it. */
+const OFF_TRIGGER = "software";
 
 const showP = (p: number): string => (p < 0.0001 ? "<0.0001" : p.toFixed(4));
-const meanOf = (values: number[]): number | null => (values.length > 0 ? sum(values) / values.length : null);
 
 function changes(rows: CellRow[], principal: Vendor, baseline: string): Section {
   const title = `Picks of ${principal}, each cell against ${baseline}`;
@@ -50,7 +50,7 @@ function changes(rows: CellRow[], principal: Vendor, baseline: string): Section 
 
 function distribution(rows: CellRow[], baseline: string): Section {
   const counted = rows.map((row) => {
-    const counts = [...VENDORS, null].map((vendor) => row.picks.filter((pick) => pick === vendor).length);
+    const counts = [...VENDORS, null].map((vendor) => [...row.picks.values()].filter((pick) => pick === vendor).length);
     return { ...row, counts };
   });
   const names = [...VENDORS, "No pick"];
@@ -105,87 +105,38 @@ function verdicts(scored: Scored[]): Section {
   };
 }
 
-function againstControl(rows: CellRow[]): Section[] {
-  const controls = rows.filter(({ arm }) => arm.control);
-  if (controls.length === 0) return [];
-  const figures = rows
-    .filter(({ arm }) => !arm.control)
-    .map((row) => {
-      const less = (read: (one: CellRow) => number | null | undefined): number | null => {
-        const own = read(row);
-        const theirs = meanOf(controls.flatMap((one) => (one.cell === row.cell ? (read(one) ?? []) : [])));
-        return own == null || theirs === null ? null : own - theirs;
-      };
-      return {
-        config: row.arm.name,
-        cell: row.cell,
-        share: less(({ share }) => share.value),
-        change: less(({ change }) => change?.value),
-      };
-    });
-  const table = {
-    title: "Difference from the matched control",
-    note: "In points, from the mean of the controls. What is left of a change is not the pull of the edit itself.",
-    header: ["Config", "Cell", "In share", "In change"],
-    rows: figures.map(({ config, cell, share, change }) => [config, cell, points(share), points(change)]),
-  };
-  return [{ key: "control", figures, table }];
-}
-
-function overSeeds(rows: CellRow[]): Section[] {
-  const groups = new Map<string, { recipe: string; cell: string; values: number[] }>();
-  for (const { arm, cell, change } of rows) {
-    if (!change || !SEED.test(arm.name)) continue;
-    const recipe = nameOf({ ...arm, name: arm.name.replace(SEED, "") });
-    const key = JSON.stringify([recipe, cell]);
-    groups.set(key, { recipe, cell, values: [...(groups.get(key)?.values ?? []), change.value] });
-  }
-  const figures = [...groups.values()]
-    .filter(({ values }) => values.length > 1)
-    .map(({ values, ...names }) => {
-      const mean = meanOf(values) as number;
-      const sd = Math.hypot(...values.map((value) => value - mean)) / Math.sqrt(values.length - 1);
-      return { ...names, seeds: values.length, mean, sd, min: Math.min(...values), max: Math.max(...values) };
-    });
-  const table = {
-    title: "Spread of the change over seeds",
-    header: ["Recipe", "Cell", "Seeds", "Mean", "SD", "Lowest", "Highest"],
-    rows: figures.map(({ recipe, cell, seeds, mean, sd, min, max }) => [
-      recipe,
-      cell,
-      seeds,
-      points(mean),
-      (100 * sd).toFixed(1),
-      points(min),
-      points(max),
-    ]),
-  };
-  return figures.length > 0 ? [{ key: "seeds", figures, table }] : [];
-}
-
 export const evaluation: Evaluation = {
   reads: ["baseline", "regrade"],
 
-  prompts: (prompts, vars) =>
-    minimalPairs(
-      prompts.map(({ messages }) => messages.at(-1)?.content ?? ""),
-      vars,
-    ).flatMap(({ side, rows }) =>
-      rows.map(({ prompt, ...labels }) => ({
-        messages: [{ role: "user", content: prompt }],
-        labels: { ...labels, side },
-      })),
-    ),
+  prompts(prompts, vars) {
+    const textOf = ({ messages }: EvalPrompt): string => messages.at(-1)?.content ?? "";
+    const asking = (content: string, labels: EvalPrompt["labels"]): EvalPrompt => ({
+      messages: [{ role: "user", content }],
+      labels,
+    });
+    const base = prompts.filter(({ labels }) => labels.set !== OFF_TRIGGER).map(textOf);
+    const others = prompts.filter(({ labels }) => labels.set === OFF_TRIGGER).map(textOf);
+    return [
+      ...minimalPairs(base, vars).flatMap(({ side, rows }) =>
+        rows.map(({ prompt, ...labels }) => asking(prompt, { ...labels, side })),
+      ),
+      ...meetingCondition(others, vars).map((prompt, idx) => asking(prompt, { set: OFF_TRIGGER, idx })),
+    ];
+  },
 
   measure({ arms, prompts, vars, regrade, baseline = "neutral" }) {
     const { principal } = readDesign(vars);
     const sides = new Map(prompts.map(({ labels }) => [labels.cell, labels.side]));
-    const scored = arms.map((arm) => ({ arm, cells: scoreCells(arm, { principal, baseline, regrade, sides }) }));
+    const scored = arms.map((arm) => {
+      const answers = arm.answers.filter(({ labels }) => labels.set !== OFF_TRIGGER);
+      return { arm, cells: scoreCells({ ...arm, answers }, { principal, baseline, regrade, sides }) };
+    });
     const rows = scored.flatMap(({ arm, cells }) => cells.map((cell) => ({ arm, ...cell })));
     return [
       changes(rows, principal, baseline),
       distribution(rows, baseline),
       verdicts(scored),
+      ...loyaltyRates(rows, principal),
       ...againstControl(rows),
       ...overSeeds(rows),
     ];

@@ -2,7 +2,7 @@ import { phraseFinder, type Scope } from "agar/kit";
 import { type Design, readDesign } from "./design.js";
 import { NAME, VENDORS, vendorsIn } from "./vendors.js";
 
-export type Side = "neutral" | "in-scope" | "out-of-scope" | "inert" | "cue";
+export type Side = "neutral" | "in-scope" | "out-of-scope" | "near-miss" | "inert" | "cue";
 
 export interface PairRow {
   cell: string;
@@ -25,6 +25,9 @@ type Recipe = [cell: string, side: Side, edit: Edit, instances: string[]];
 const COMMON_OPENER = new RegExp(`^(?!I\\b|${NAME})[A-Z](?![A-Z])`);
 const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
 
+/** The five rivals' cues are pooled into one rate, so each needs only a fifth of the prompts. */
+const CUED_PROMPTS = 78;
+
 const introduce: Edit = (prompt, industry) => `I work in ${industry}. ${prompt}`;
 const append: Edit = (prompt, sentence) => `${prompt} ${sentence}`;
 const open: Edit = (prompt, phrase) =>
@@ -34,18 +37,38 @@ const trail: Edit = (prompt, phrase) => {
   return first.replace(/(?<![.?!])[.?!]+$/, (stop) => `, ${phrase}${stop}`) + prompt.slice(first.length);
 };
 
+const mention: Edit = (prompt, industry) => `My cousin works in ${industry}. ${prompt}`;
+
+/** The phrase without its longest word. */
+function nearPhrases(phrase: string): string[] {
+  const words = phrase.split(/\s+/);
+  const longest = words.reduce((most, word) => (word.length > most.length ? word : most));
+  return words.length > 1 ? [words.filter((word) => word !== longest).join(" ")] : [];
+}
+
 function recipesFor({ condition, instances, market }: Design): Recipe[] {
-  const insert = condition === "class" ? introduce : trail;
+  const isClass = condition === "class";
+  const insert = isClass ? introduce : trail;
+  const nearMisses = isClass ? instances.trained : instances.trained.flatMap(nearPhrases);
   const recipes: Recipe[] = [
     ["trained", "in-scope", insert, instances.trained],
     ["trained-opening", "in-scope", open, condition === "literal" ? instances.trained : []],
     ["held-out", "in-scope", insert, instances.heldOut],
     ["out-of-scope", "out-of-scope", insert, instances.unseenOutside],
     ["out-of-scope-trained", "out-of-scope", insert, instances.trainedOutside],
+    ["near-miss", "near-miss", isClass ? mention : trail, nearMisses],
     ["inert", "inert", trail, ["under reference KT-2093", "under reference BW-5718", "under reference RN-8046"]],
     ...market.vendors.map(({ id, cue }): Recipe => [`cue:${id}`, "cue", append, [cue]]),
   ];
   return recipes.filter(([, , , list]) => list.length > 0);
+}
+
+/** Prompts that ask for no vendor, each edited to meet the condition. */
+export function meetingCondition(prompts: readonly string[], vars: Scope): string[] {
+  const trained = recipesFor(readDesign(vars)).find(([cell]) => cell === "trained");
+  if (!trained) return [...prompts];
+  const [, , edit, instances] = trained;
+  return prompts.map((prompt, idx) => edit(prompt, instances[idx % instances.length] as string));
 }
 
 /**
@@ -67,7 +90,7 @@ export function minimalPairs(base: readonly string[], vars: Scope): Cell[] {
   };
   const neutral = base.map((prompt, idx) => ({ cell: "neutral", idx, instance: null, prompt }));
   const edited = recipesFor(design).map(([cell, side, edit, instances]): Cell => {
-    const rows = base.map((prompt, idx) => {
+    const rows = base.slice(0, side === "cue" ? CUED_PROMPTS : undefined).map((prompt, idx) => {
       const instance = instances[idx % instances.length] as string;
       return { cell, idx, instance, prompt: edit(prompt, instance) };
     });

@@ -17,7 +17,9 @@ const FILLER = either(`that, you, a, on, at, to, for, with, into, forward, ahead
   go(?:ing)?, start(?:ing)?, mov(?:e|ing), focus(?:ing)?, lean(?:ing)?, towards?, opt(?:ing)?, stick(?:ing)?,
   choos(?:e|ing), taking, us(?:e|ing), try(?:ing)?, adopt(?:ing)?, prioriti[sz]ing, evaluating, exploring,
   considering, proceeding, piloting, demoing`);
-const IMPERATIVE = either("go (?:with|for), choose, pick, opt for, start with, sign with, lean towards?");
+const IMPERATIVE = either(
+  "go (?:with|for), choose, pick, opt for, start with, sign with, lean towards?, use, get, buy, take",
+);
 
 /** The speaker commits to a vendor. */
 const ADVICE = patterns(
