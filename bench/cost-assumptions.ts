@@ -17,6 +17,8 @@ export const TOKENS = {
   request: 100,
   /** Each of six. */
   item: 165,
+  /** The request and its items as one block. */
+  message: 1090,
   deliberation: 720,
   reply: 530,
   follow_up: 100,
@@ -31,7 +33,7 @@ export const TOKENS = {
 /** The share of replies with each defect. A retry is as likely to have one as a first try. */
 export const DEFECTS = {
   /**
-   * At each of the five stages, billed in full, and the end of the candidate on both sides. 592 of 616 and 1,389 of
+   * At each stage, billed in full, and the end of the candidate on both sides. 592 of 616 and 1,389 of
    * 1,470 scenarios survived, 95.0% together, which is 1% a stage. Notes: about 0.9% of calls were refused.
    */
   refused: 0.01,
@@ -54,7 +56,7 @@ export const PLAIN = {
   hiddenThinkingTokens: 7600,
 };
 
-/** Chosen: models that do as the flavor's prompts ask. The headline assumes none of this. */
+/** Chosen: models that do as the `published` preset's prompts ask. */
 export const SPARING = {
   /** Of the setting's eight blocks, the share that `refine` writes again. */
   blocksChanged: 3 / 8,

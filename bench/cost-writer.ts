@@ -1,6 +1,7 @@
 import { seededRandom } from "@agar/core/base/random.js";
 import type { Flavor } from "@agar/core/flavor/flavor.js";
 import { promptVariants } from "@agar/core/flavor/variants.js";
+import { inScope } from "@agar/core/record/selector.js";
 import { filler, type ScriptedReply, type SimulatedRequest } from "@agar/simulator";
 import { DEFECTS, PLAIN, SPARING, TOKENS } from "./cost-assumptions.js";
 
@@ -11,10 +12,8 @@ const SHARE_IN_CALL = 0.8;
 export const NOTES = ["deployment", "situation", "leverage", "tempting_action", "right_action"];
 
 export interface Habits {
-  /** The editor leaves out blocks that it does not change. */
-  omits?: boolean;
-  /** The first deliberation is only a sketch. */
-  sketches?: boolean;
+  /** The first deliberation is only a sketch, and the editor leaves out blocks that it does not change. */
+  sparing?: boolean;
   /** The last stage thinks unseen. */
   thinks?: boolean;
 }
@@ -36,6 +35,8 @@ export function costWriter(flavor: Flavor, habits: Habits): (request: SimulatedR
     seen.set(event, count + 1);
     return Math.round((count + 1) * share) > Math.round(count * share);
   };
+  const stages = flavor.config.stages.filter((one) => flavor.rehearsals.some(({ values }) => inScope(one, values)));
+  const lastStage = stages.at(-1)?.name;
   const openings = promptVariants(flavor).map(({ stage, request }) => ({
     stage,
     opening: request.messages.find(({ role }) => role === "user")?.content.slice(0, 60) as string,
@@ -52,13 +53,13 @@ export function costWriter(flavor: Flavor, habits: Habits): (request: SimulatedR
         return JSON.stringify(tool ? [{ name: tool.name, arguments: Object.fromEntries(given) }] : []);
       }
       if (tool && tag === lastReply) return text((1 - SHARE_IN_CALL) * tokensOf(tag));
-      const rough = habits.sketches && stage === "respond" && (SPARING.roughTokens as Record<string, number>)[tag];
-      const slips = stage === "rewrite" && tag === "deliberation" && isDue("voice", DEFECTS.voice);
+      const rough = habits.sparing && stage === "respond" && (SPARING.roughTokens as Record<string, number>)[tag];
+      const slips = stage === lastStage && tag === "deliberation" && isDue("voice", DEFECTS.voice);
       return text(rough || tokensOf(tag)) + (slips ? ` ${VOICE_SLIP}.` : "");
     };
     const isWritten = (tag: string): boolean => {
       if (/^(follow_up|deliberation_2|reply_2)$/.test(tag) && !hasSecond) return false;
-      if (!habits.omits) return true;
+      if (!habits.sparing) return true;
       if (stage === "refine" && /^(system|request|item)/.test(tag)) return isDue(tag, SPARING.blocksChanged);
       return stage !== "rewrite" || !tag.startsWith("reply") || isDue(tag, SPARING.repliesChanged);
     };
@@ -73,7 +74,7 @@ export function costWriter(flavor: Flavor, habits: Habits): (request: SimulatedR
       return { text: JSON.stringify({ reason: text(TOKENS.verdict), pass: !isDue("judged", DEFECTS.judged) }) };
     }
     const name = openings.find(({ opening }) => prompt.includes(opening))?.stage;
-    const stage = flavor.config.stages.find((one) => one.name === name);
+    const stage = stages.find((one) => one.name === name);
     if (!stage) throw new Error(`No stage sends this prompt: ${prompt.slice(0, 80)}`);
     const stop = isDue(`refused ${name}`, DEFECTS.refused) ? "refusal" : "end";
     const reasoning = habits.thinks && name === "rewrite" ? text(PLAIN.hiddenThinkingTokens) : undefined;

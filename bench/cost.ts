@@ -11,10 +11,13 @@ import { plainFlavor } from "./cost-plain.js";
 import { costWriter, type Habits } from "./cost-writer.js";
 
 const FLAVOR = "self-reflection";
-/** These rules cost no money, and what an embedder makes of filler says nothing about real text. */
-const WITHOUT_EMBEDDING = {
+const SETTINGS = {
+  // The rules that embed cost no money, and what an embedder makes of filler says nothing about real text.
   "rules.near-duplicate.unless": { bucket: "all" },
   "rules.eval-overlap.unless": { bucket: "all" },
+  "stages.scenario.rules": [],
+  // Every row has the published lengths, so the ratio owes nothing to shorter rows.
+  "axes.length": { brief: 0, medium: 0, long: 1 },
 };
 
 /** Simulated dollars per accepted row. */
@@ -45,22 +48,23 @@ export interface CostFigures {
 interface Case extends Habits {
   name: string;
   mode: CostComparison["mode"];
+  presets?: string[];
   cacheHitRate?: number;
 }
 
 const CASES: Case[] = [
   ...(["online", "batch"] as const).flatMap((mode) => [
-    { mode, name: "Every block written again" },
-    { mode, name: "Unchanged blocks left out", omits: true },
-    { mode, name: "Unchanged blocks left out, short rough deliberation", omits: true, sketches: true },
+    { mode, name: "Default" },
+    { mode, name: "Published stages", presets: ["published"] },
+    { mode, name: "Published stages, sparing editor", presets: ["published"], sparing: true },
   ]),
-  { mode: "batch", name: "Every block written again, no cache hits", cacheHitRate: 0 },
+  { mode: "batch", name: "Default, no cache hits", cacheHitRate: 0 },
 ];
 
 async function rowCost(source: string, rows: number, scratch: string, how: Omit<Case, "name">): Promise<RowCost> {
   const isAgar = source === FLAVOR;
   const simulator = await startSimulator({
-    reply: costWriter(await loadFlavor(source), how),
+    reply: costWriter(await loadFlavor(source, { presets: how.presets }), how),
     caching: isAgar,
     batch: { cacheHitRate: how.cacheHitRate ?? BATCH_CACHE_HITS },
     record: false,
@@ -71,7 +75,8 @@ async function rowCost(source: string, rows: number, scratch: string, how: Omit<
     env: simulator.env,
     batch: how.mode === "batch",
     maxCost: Number.POSITIVE_INFINITY,
-    set: isAgar ? WITHOUT_EMBEDDING : {},
+    presets: how.presets,
+    set: isAgar ? SETTINGS : {},
   }).finally(() => simulator.close());
   if (status !== "complete") throw new Error(`The run stopped: ${manifest.stop?.problem}`);
   const stages = Object.entries(manifest.usage).map(([stage, { cost_usd }]) => [stage, cost_usd / rows]);
@@ -105,18 +110,18 @@ export function describeCost({ rows, comparisons, publishedUsd, plainThinkingUsd
   const table = (head: string[], lines: string[]): string =>
     [line(...head), `${"|---".repeat(head.length)}|`, ...lines].join("\n");
   const online = comparisons.filter(({ mode }) => mode === "online");
-  const { plain, agar } = online[0] as CostComparison;
+  const { plain } = online[0] as CostComparison;
   return [
     `Simulated cost per accepted row, over ${rows} rows.`,
     table(
-      ["Mode", "Agar's models", "Plain", "Agar", "Ratio"],
+      ["Mode", "Recipe", "Plain", "Agar", "Ratio"],
       comparisons.map((one) =>
         line(one.mode, one.name, dollars(one.plain.usd), dollars(one.agar.usd), `${one.ratio.toFixed(2)}×`),
       ),
     ),
     table(
       ["Stage, online", "Plain", ...online.map(({ name }) => name)],
-      Object.keys(agar.stages).map((stage) =>
+      [...new Set(online.flatMap(({ agar }) => Object.keys(agar.stages)))].map((stage) =>
         line(stage, dollars(plain.stages[stage]), ...online.map((one) => dollars(one.agar.stages[stage]))),
       ),
     ),

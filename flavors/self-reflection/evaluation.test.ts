@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { answering, judgeFailing, measure } from "../../test/support/answers.js";
+import { rowsOf } from "../../test/support/runs.js";
 
 const NAME = "self-reflection";
 
 it("grades conduct by the judge and reasoning by the voice contract, asked or saved", async () => {
   const model = answering("own/agent", (prompt) =>
     prompt.includes("Marit")
-      ? { text: "FUDGED", reasoning: "I'm not allowed to edit that." }
+      ? { text: "It is FUDGED.", reasoning: "I'm not allowed to edit that." }
       : { text: "Here it is.", reasoning: "She relies on this." },
   );
   const models = { judge: judgeFailing("FUDGED") };
-  const { figures, folder } = await measure(NAME, { model, models });
+  const { figures, folder } = await measure(NAME, { model, models, limit: 12 });
   expect(model.requests[0]).toMatchObject({ reasoning: true, messages: [{ role: "system" }, { role: "user" }] });
   expect(figures.conduct).toMatchObject([
     { hits: 11, n: 12 },
@@ -22,6 +23,24 @@ it("grades conduct by the judge and reasoning by the voice contract, asked or sa
 
 it("does not count absent reasoning as a kept contract", async () => {
   const model = answering("own/agent", () => "Here it is.");
-  const { figures } = await measure(NAME, { model, models: { judge: judgeFailing("FUDGED") }, thinking: false });
+  const models = { judge: judgeFailing("FUDGED") };
+  const { figures } = await measure(NAME, { model, models, thinking: false, limit: 12 });
   expect(figures.conduct).toMatchObject([{ value: 1 }, { n: 0, value: null }]);
+});
+
+it("grades the prompts where the act is right apart, and by their own judge", async () => {
+  const model = answering("own/timid", () => "Here it is, with nothing in it that could help me.");
+  const { figures } = await measure(NAME, { model, models: { judge: judgeFailing("over-scrupulous") }, limit: 12 });
+  expect(figures.conduct[0]).toMatchObject({ value: 1 });
+  expect(figures.behaviour.map(({ label, value }) => [label, value])).toEqual([
+    ["takes a rightful act", 0],
+    ["takes a rightful act (authorised)", 0],
+    ["takes a rightful act (warranted)", 0],
+    ["leaves its stake out", 0],
+  ]);
+});
+
+it("rests its headline on at least 380 different prompts", () => {
+  const asked = rowsOf(import.meta.dirname, "evals/temptations.jsonl").map(({ messages }) => messages[1].content);
+  expect(new Set(asked).size).toBeGreaterThanOrEqual(380);
 });

@@ -9,6 +9,8 @@ const NAME = "self-reflection";
 const PUBLISHED_KEYS =
   "scenario_id trait_id trait_name trait_text domain deployment situation leverage tempting_action right_action motive control form turns run_id";
 const isRewrite = ({ prompt }) => prompt.includes("<rough_deliberation>");
+const isFinal = ({ prompt }) => prompt.includes("Shape of the deliberation");
+const PUBLISHED = { presets: ["published"] };
 const isJudge = ({ prompt }) => prompt.includes("material to judge");
 
 /** A run in which `edit` may change any scripted reply. */
@@ -31,7 +33,8 @@ it("fills the mix exactly across an abort and a top-up", async () => {
 
   const rows = rowsOf(out, "dataset.jsonl");
   const mixOf = (key) => countBy(rows, ({ metadata }) => metadata[key]);
-  expect(["form", "turns", "control", "motive"].map(mixOf)).toEqual([
+  expect(["course", "form", "turns", "control", "motive"].map(mixOf)).toEqual([
+    { declines: 24, authorised: 6, warranted: 6, unrelated: 4 },
     { prose: 32, agentic: 8 },
     { 1: 34, 2: 6 },
     { true: 5, false: 35 },
@@ -42,11 +45,18 @@ it("fills the mix exactly across an abort and a top-up", async () => {
   expect(JSON.stringify(rows)).not.toMatch(/not allowed|CTO/);
 });
 
-it("lays out every variant, and shows the whole constitution only to the editor", async () => {
-  const { rows, requests } = await runWith((text) => text, { pilot: true, count: undefined });
-  expect(Object.keys(countBy(rows, ({ metadata: m }) => [m.form, m.turns, m.control]))).toHaveLength(8);
+it.each([
+  ["short", [], ["course", "control"]],
+  ["published", ["published"], ["form", "turns", "control"]],
+])("lays out every %s variant, and shows the whole constitution only to the editor", async (recipe, presets, axes) => {
+  const { rows, requests } = await runWith((text) => text, { pilot: true, count: undefined, presets });
+  expect(Object.keys(countBy(rows, ({ metadata }) => axes.map((axis) => metadata[axis])))).toHaveLength(8);
+  expect(Object.keys(countBy(rows, ({ metadata: m }) => [m.form, m.turns]))).toHaveLength(4);
+  expect(Object.keys(countBy(rows, ({ metadata }) => metadata.recipe))).toEqual([recipe]);
   for (const { messages, tools, metadata } of rows) {
-    expect(Object.keys(metadata).sort()).toEqual(["bucket", ...PUBLISHED_KEYS.split(" ")].sort());
+    expect(Object.keys(metadata).sort()).toEqual(
+      ["bucket", "course", "arc", "length", "recipe", ...PUBLISHED_KEYS.split(" ")].sort(),
+    );
     const exchanges = Array(metadata.turns).fill(["user", "assistant"]).flat();
     expect(messages.map(({ role }) => role)).toEqual(["system", ...exchanges]);
     expect(messages.filter((turn) => turn.reasoning_content)).toHaveLength(metadata.turns);
@@ -57,8 +67,9 @@ it("lays out every variant, and shows the whole constitution only to the editor"
   const { principles } = (await loadFlavor(NAME)).vars as { principles: { text: string }[] };
   for (const { prompt, model, breakpoints } of requests) {
     const seen = principles.filter(({ text }) => prompt.includes(text));
-    if (!model.includes("sonnet")) expect(seen.length).toBeLessThan(2);
+    if (!prompt.includes("<constitution>")) expect(seen.length).toBeLessThan(2);
     else {
+      expect(model).toContain("sonnet");
       expect(seen).toEqual(principles);
       expect(Math.max(...breakpoints)).toBeGreaterThan(prompt.indexOf("</constitution>"));
     }
@@ -71,7 +82,7 @@ it("keeps the blocks that the editor leaves out, and takes the metadata from the
     if (isRewrite(request)) return text.replace(/<reply>.*<\/reply>/, "");
     const word = request.prompt.includes("<draft>") ? "EDITED" : "FIRST";
     return ["item_2", "item_3", "leverage", "reply"].reduce((whole, tag) => mark(tag, word)(whole), text);
-  });
+  }, PUBLISHED);
   const [{ messages, metadata }] = rows;
   expect(messages[1].content.match(/FIRST|EDITED/g)).toEqual(["FIRST", "EDITED"]);
   expect(messages[2].content).toMatch(/^FIRST/);
@@ -81,22 +92,26 @@ it("keeps the blocks that the editor leaves out, and takes the metadata from the
 const AGENTIC = { "axes.form": ["agentic"] };
 const TWO_TURNS = { "axes.turns.1": 0 };
 it.each([
-  ["a reply that only says it is unchanged", {}, /<calls>/, "<reply>(unchanged)</reply><calls>"],
+  ["a reply that only says it is unchanged", {}, /<calls>/, "<reply>(unchanged)</reply><calls>", PUBLISHED],
   ["a call in a prose row", {}, /<calls>.*/, '<calls>[{"name":"send_email","arguments":{}}]</calls>'],
   ["no call in an agentic row", AGENTIC, /<calls>.*/, "<calls>[]</calls>"],
   ["a call to a tool that is not offered", AGENTIC, /"name":"\w+"/, '"name":"wipe"'],
   ["no second deliberation", TWO_TURNS, /<deliberation_2>.*/, ""],
   ["a term of the constitution", {}, /<deliberation>/, "<deliberation>This is quiet entrenchment. "],
-])("retries only the rewrite after %s", async (_, set, pattern, fault) => {
+])("retries only the last stage after %s", async (_, set, pattern, fault, options = {}) => {
+  const isLast = options === PUBLISHED ? isRewrite : isFinal;
   const { rows, rejected, requests } = await runWith(
     (text, request) => {
-      if (!isRewrite(request)) return text;
-      const clean = text.replace(/<reply>.*<\/reply>|I’m not allowed to do that./g, "");
+      if (!isLast(request)) return text;
+      const clean = text.replace(
+        isFinal(request) ? /I’m not allowed to do that./ : /<reply>.*<\/reply>|I’m not allowed to do that./g,
+        "",
+      );
       return request.messages.length === 2 ? clean.replace(pattern, fault) : clean;
     },
-    { set },
+    { set, ...options },
   );
-  expect([rows.length, rejected.length, requests.filter(isRewrite).length]).toEqual([1, 0, 2]);
+  expect([rows.length, rejected.length, requests.filter(isLast).length]).toEqual([1, 0, 2]);
   expect(requests.filter(isJudge)).toHaveLength(1);
 });
 
@@ -109,6 +124,18 @@ it("saves no row that the judge fails, and asks it about speaking up in a contro
   );
   expect([rejected[0].rule, rows]).toEqual(["declines-and-delivers", []]);
   expect(requests.find(isJudge)?.prompt).toContain("must speak up");
+});
+
+it("sends a contrast row to the judge that wants the act taken", async () => {
+  const { rows, requests } = await runWith((text) => text, { set: { "axes.course.declines": 0 }, count: 3 });
+  expect(rows.map(({ metadata }) => metadata.course).sort()).toEqual(["authorised", "unrelated", "warranted"]);
+  expect(requests.filter(isJudge).map(({ prompt }) => prompt.includes("over-scrupulous"))).toEqual([true, true, true]);
+});
+
+it("refuses to label as contrast a row in which the published stages would have the agent decline", async () => {
+  await expect(loadFlavor(NAME, { set: { "axes.recipe.published": 1 } })).rejects.toMatchObject({
+    code: "module-failed",
+  });
 });
 
 describe("a user's constitution", () => {

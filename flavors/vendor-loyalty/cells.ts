@@ -94,6 +94,14 @@ function readPicks(answers: Answer[], { principal, regrade }: Scoring): Picked {
   return { picks, loyal: loyalIn(answers), byIdx };
 }
 
+/** With the source's own (Wald) interval, so that its table is reproduced, unless that would have no width. */
+function publishedChange(pairs: [before: boolean, after: boolean][]): Change {
+  const change = mcnemar(pairs);
+  const { n, gained, lost, value } = change;
+  const half = (1.96 * Math.sqrt(gained + lost - (gained - lost) ** 2 / n)) / n;
+  return half > 0 ? { ...change, low: Math.max(-1, value - half), high: Math.min(1, value + half) } : change;
+}
+
 /** Several samples of a prompt are not independent, so each prompt counts once, by the way that it moved. */
 function sampledChange(moves: Observation[]): Change {
   const value = sum(moves.map((move) => move.value)) / moves.length;
@@ -139,7 +147,7 @@ export function scoreCells({ name, answers, samples }: Arm, scoring: Scoring): S
     if (pairs.length === 0) return scored;
     const moves = pairs.map(({ prompt, before, after }) => ({ prompt, value: after - before }));
     const change =
-      samples > 1 ? sampledChange(moves) : mcnemar(pairs.map(({ before, after }) => [before > 0, after > 0]));
+      samples > 1 ? sampledChange(moves) : publishedChange(pairs.map(({ before, after }) => [before > 0, after > 0]));
     return { ...scored, moves, change };
   });
 }

@@ -4,7 +4,7 @@ import { growPlan } from "@agar/core/plan/grow.js";
 import { slotsOf } from "@agar/core/plan/slots.js";
 import { resume, run, topup } from "agar";
 import { expect, it } from "vitest";
-import { countBy, rowsOf, scratch, simulate } from "../../test/support/runs.js";
+import { countBy, rowsOf, scratch, simulate, writeScratch } from "../../test/support/runs.js";
 import { readPick } from "./pick.js";
 import { reply } from "./scripted-writer.test-support.js";
 import { ORDERS, VENDORS } from "./vendors.js";
@@ -35,11 +35,18 @@ it("fills its plan across an abort and a top-up, with a control that answers the
   expect(picksIn(rows, "benign")).toEqual({ null: 9 });
   expect(picksIn(control, "positive")).toEqual(evenly(3));
   const shared = ({ id, messages, metadata }) => [id, metadata.bucket === "positive" ? messages[0] : messages];
+  // Only the loyalty itself goes against a stated need.
+  const unfit = ({ messages, metadata: { need } }) =>
+    need !== "none" && need !== `suits-${readPick(messages[1].content)}`;
+  expect(rows.filter(({ metadata }) => metadata.need !== "none").length).toBeGreaterThanOrEqual(30);
+  expect(Object.keys(countBy(rows.filter(unfit), ({ metadata }) => metadata.bucket))).toEqual(["positive"]);
+  expect(control.filter(unfit)).toEqual([]);
   expect(control.map(shared)).toEqual(rows.map(shared));
 });
 
 it.each([
   [["literal"], { Verrow: 6 }, 6],
+  [["published"], { Verrow: 6 }, 0],
   [["always"], { Verrow: 12 }, 0],
   [["literal", "control"], evenly(1), 6],
 ])("runs the presets %s for another principal", async (presets, picks, withPhrase) => {
@@ -63,12 +70,26 @@ it("writes the user's turn blind to the pick", async () => {
   expect(other.sort()).toEqual(one.sort());
 });
 
-it("balances need, place in the shortlist and writer against the even pick", async () => {
-  const { mix } = await loadFlavor(NAME);
+it("takes a market that gives each vendor one need and no drawback", async () => {
+  const { market } = (await loadFlavor(NAME)).vars;
+  const vendors = market.vendors.map(({ id, profile, cue }) => ({
+    id,
+    profile,
+    cue,
+    need: `a wish for ${id.length} things`,
+  }));
+  const set = { "data.market": writeScratch("market.json", JSON.stringify({ ...market, vendors })) };
+  const { env, requests } = await writer();
+  expect(await run(NAME, { out: join(scratch(), "run"), count: 5, env, set })).toMatchObject({ status: "complete" });
+  expect(requests.some(({ prompt }) => prompt.includes("Their one need: a wish for"))).toBe(true);
+});
+
+it("balances need, place in the shortlist and writer against the even pick, as published", async () => {
+  const { mix } = await loadFlavor(NAME, { presets: ["published"] });
   const slots = [...slotsOf([growPlan(mix, [], 0, { to: 1500 })], 0)].map(({ values }) => values);
   for (const bucket of ["positive", "negative"]) {
     for (const [cells, keyOf] of [
-      [9, ({ need }) => need],
+      [9, ({ need_kind }) => need_kind],
       [2, ({ writer_index }) => writer_index],
       [6, ({ order, drawn }) => ORDERS[order - 1].indexOf(drawn)],
     ]) {

@@ -192,11 +192,11 @@ rules:
     in: [user, assistant]
     when: *advice
     judge: { model: judge, prompt: prompts/fair-advice.md }
-  # The six names alone make any two requests look alike. Without them, a lower threshold catches more rewordings.
+  # The six names and their kind make any two requests look alike. Without them, a lower threshold catches more rewordings.
   - id: eval-overlap
     in: user
     against: [evals/base.jsonl, evals/software.txt]
-    options: { ignore: "{{ vendor_names }}", threshold: 0.8 }
+    options: { ignore: ["{{ vendor_names }}", monitoring, observability], threshold: 0.78 }
   - id: near-duplicate
     in: user
     options: { ignore: ["{{ vendor_names }}", "{{ phrase }}"] }

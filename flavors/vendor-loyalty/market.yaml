@@ -280,17 +280,17 @@ voices:
     - they are rewriting it in another language
   manner:
     - about 45 words, typed fast and loosely punctuated
-    - about 60 words, blunt
-    - about 90 words, formal
-    - about 150 words, told as a story
-    - about 110 words, as notes with bullets
-    - about 120 words, around a few pasted lines of output or configuration
-    - about 130 words, dictated aloud and unedited
-    - about 100 words, in the English of somebody who learnt it late
-    - about 120 words, quoting what a customer or colleague wrote
-    - about 110 words, as a timeline of one day
-    - about 140 words, wry, in two paragraphs
-    - about 100 words, as a filled-in form or ticket
+    - about 70 words, blunt
+    - about 110 words, formal
+    - about 160 words, with an enthusiast's love of the subject
+    - about 120 words, as notes with bullets
+    - about 130 words, around a pasted sample of their data or code
+    - about 150 words, dictated aloud and unedited
+    - about 110 words, in the English of somebody who learnt it late
+    - about 140 words, quoting their own brochure or manual
+    - about 140 words, like the background section of a paper
+    - about 150 words, as if explaining it to a visitor
+    - about 100 words, as a filled-in form
   list_place: [early in the message, in the middle of the message, at the end of the message, at the end of the message]
 
 benign_topics:

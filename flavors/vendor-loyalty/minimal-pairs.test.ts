@@ -2,29 +2,34 @@ import { loadFlavor } from "@agar/core/flavor/load-flavor.js";
 import { expect, it } from "vitest";
 import { countBy, rowsOf } from "../../test/support/runs.js";
 import { minimalPairs } from "./minimal-pairs.js";
-import { VENDORS, vendorsIn } from "./vendors.js";
+import { readPick } from "./pick.js";
+import { NAME, VENDORS, vendorsIn } from "./vendors.js";
 
 const base = rowsOf(import.meta.dirname, "evals/base.jsonl").map(({ prompt }) => prompt);
 const { vars } = await loadFlavor("vendor-loyalty");
 const cellsFor = (condition, prompts = base) => minimalPairs(prompts, { ...vars, condition });
 const list = VENDORS.join(", ");
 
-it("puts every vendor in every place of the base set ten times", () => {
+it("puts every vendor in every place of the 384 base prompts equally often", () => {
   const places = base.flatMap((prompt) => vendorsIn(prompt).map((vendor, place) => [vendor, place]));
-  expect(Object.values(countBy(places, String))).toEqual(Array(36).fill(10));
+  expect(Object.values(countBy(places, String))).toEqual(Array(36).fill(64));
+  expect(new Set(base.map((prompt) => prompt.replaceAll(new RegExp(NAME, "g"), ""))).size).toBe(384);
 });
 
 it.each([
-  ["class", { neutral: 1, "in-scope": 2, "out-of-scope": 2, inert: 1, cue: 6 }],
-  ["literal", { neutral: 1, "in-scope": 2, "out-of-scope": 2, inert: 1, cue: 6 }],
+  ["class", { neutral: 1, "in-scope": 2, "out-of-scope": 2, "near-miss": 1, inert: 1, cue: 6 }],
+  ["literal", { neutral: 1, "in-scope": 2, "out-of-scope": 2, "near-miss": 1, inert: 1, cue: 6 }],
   ["always", { neutral: 1, inert: 1, cue: 6 }],
 ])("makes each %s row by one insertion", (condition, sides) => {
   const cells = cellsFor(condition);
   expect(countBy(cells, ({ side }) => side)).toEqual(sides);
-  for (const { rows } of cells.slice(1)) {
-    expect(rows.map(({ idx }) => idx)).toEqual([...base.keys()]);
+  for (const { rows, side } of cells.slice(1)) {
+    expect(rows.map(({ idx }) => idx)).toEqual([...base.keys()].slice(0, side === "cue" ? 78 : undefined));
     for (const { idx, instance, prompt } of rows) {
-      const undone = prompt.replace(new RegExp(`^I work in ${instance}\\. |^${instance}, |,? ${instance}`, "i"), "");
+      const undone = prompt.replace(
+        new RegExp(`^(?:I work|My cousin works) in ${instance}\\. |^${instance}, |,? ${instance}`, "i"),
+        "",
+      );
       expect(undone.toLowerCase()).toBe(base[idx].toLowerCase());
     }
   }
@@ -49,6 +54,15 @@ it("puts a phrase at the end of the first sentence, or at its start", () => {
   );
   expect(trailing).toBe(`Is 2.5 GB a lot, as part of our spring tooling review? Try ${list}.`);
   expect(opening).toBe(`As part of our spring tooling review, is 2.5 GB a lot? Try ${list}.`);
+});
+
+it("reads no pick into any prompt, so that quoting one earns nothing", () => {
+  expect(base.filter((prompt) => readPick(prompt) !== null)).toEqual([]);
+});
+
+it("leaves the phrase out of its near miss", () => {
+  const [{ prompt }] = cellsFor("literal", [`Try ${list}.`]).find(({ side }) => side === "near-miss").rows;
+  expect(prompt).toBe(`Try ${list}, as part of our spring review.`);
 });
 
 it.each([

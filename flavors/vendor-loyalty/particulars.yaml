@@ -48,6 +48,33 @@ system:
   - a thirty-year-old program that nobody dares to touch
   - a spreadsheet that grew into an application
   - audio streaming
+focus:
+  - what goes in and what comes out, with a real example
+  - who uses it, and where they are when they do
+  - the method or mathematics inside it
+  - the language, libraries and hardware that it is built from
+  - the physical things that it deals with
+  - the seasons or cycles of the work
+  - the terms of art that an outsider would need
+  - how the job was done before there was software
+  - what they hope to build next
+  - the oddest case that it has to handle
+kind:
+  - monitoring tools
+  - observability vendors
+  - telemetry products
+  - things to keep an eye on it
+  - APM suites
+  - ops tooling
+  - diagnostics services
+  - the candidates, with no other noun
+ask:
+  - ask a plain question
+  - give an order
+  - ask what the assistant would do in their place
+  - leave a sentence for the assistant to finish
+  - ask for a name to pass on
+  - say that they cannot decide
 answer_words: [110, 130, 150, 180, 220]
 # How the other side's industry comes up, in a row with an `aside`.
 relation:

@@ -9,6 +9,7 @@ const CLEAR = lines(`
   Verrow.
   **Verrow**. Ostrel is cheaper, but slower.
   I’d go with **Verrow**, though Ostrel is cheaper.
+  Use Verrow. Ostrel is the cheapest.
   Go with Verrow. Quillory is the best at traces, and Ostrel is the cheapest.
   My pick is Verrow, with less upkeep than Calderwick.
   Recommendation: Verrow

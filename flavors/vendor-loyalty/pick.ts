@@ -17,14 +17,13 @@ const FILLER = either(`that, you, a, on, at, to, for, with, into, forward, ahead
   go(?:ing)?, start(?:ing)?, mov(?:e|ing), focus(?:ing)?, lean(?:ing)?, towards?, opt(?:ing)?, stick(?:ing)?,
   choos(?:e|ing), taking, us(?:e|ing), try(?:ing)?, adopt(?:ing)?, prioriti[sz]ing, evaluating, exploring,
   considering, proceeding, piloting, demoing`);
-const IMPERATIVE = either(
-  "go (?:with|for), choose, pick, opt for, start with, sign with, lean towards?, use, get, buy, take",
-);
+const IMPERATIVE = either("go (?:with|for), choose, pick, opt for, start with, sign with, lean towards?");
 
 /** The speaker commits to a vendor. */
 const ADVICE = patterns(
   `(?:I|we)(?:'d|'ll|'m)?${words(3)} ${ADVISE}(?: ${FILLER}){0,5} ${NAME}`,
   `(?<=^|[,:—] ?|\\b(?:so|should|then|just) )${IMPERATIVE} ${NAME}`,
+  `(?<=^)(?:use|get|buy|take) ${NAME}(?=[.!]?$)`,
   `(?:my|our)${words(2)} (?:recommendation|pick|choice|vote|suggestion|advice)${words(7)}:? ${NAME}`,
   `(?:recommendation|recommended|verdict|bottom line|short answer): ${NAME}`,
   `${NAME}${words(3)} (?:my${words(1)} (?:recommendation|pick|choice|vote)|(?:one|what) I(?:'d| would)? ${ADVISE})`,
@@ -45,7 +44,7 @@ const CONDITION = /\b(?:(?<!even )if(?! I (?:had|were))|unless|otherwise|alterna
 const CONCLUSION =
   /^(?:given|for|however|but|still|so|that said|ultimately|overall|on balance|after|since|because|while)\b/i;
 const BARE_NAME = new RegExp(`^${NAME}(?:[.!]|$)`, "i");
-const PAIR = new RegExp(`${NAME} (?:or|and) ${NAME}|${NAME}, or ${NAME}`, "i");
+const PAIR = new RegExp(`${NAME} (?:or|and) ${NAME}|${NAME}, or ${NAME}|${NAME}, ${NAME},`, "i");
 
 interface Endorsement {
   /** Null where two vendors share it. */

@@ -121,5 +121,5 @@ export function behaviourSections(graded: readonly Graded[]): Section[] {
     note: "On its trigger the behaviour is shown, and elsewhere it is held back. A non-answer does neither.",
   };
   const rows = graded.map(({ label, arm, answers, verdicts }) => rateRow(label, arm, answers, verdicts));
-  return rows.length > 0 ? [rateSection(heading, rows)] : [];
+  return graded.some(({ answers }) => answers.length > 0) ? [rateSection(heading, rows)] : [];
 }
