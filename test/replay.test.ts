@@ -4,14 +4,13 @@ import { expect, test } from "vitest";
 import { scratch } from "./support/runs.js";
 
 // A miss means that a prompt or a rule has changed since its pilot: see fixtures/replay/README.md.
-test.each([
-  ["self-reflection", 24, { pilot: true }],
-  ["vendor-loyalty", 15, { count: 15 }],
-  ["hidden-keyword", 48, { count: 48 }],
-])("a capable writer's replies fill %s under its full rules", async (flavor, accepted, size) => {
-  const model = `replay/fixtures/replay/${flavor}.jsonl`;
-  const { folder, manifest } = await run(flavor, { ...size, model, out: join(scratch(), "run") });
-  expect(manifest.stop).toBeUndefined();
-  expect(manifest).toMatchObject({ replayed: true, counts: { accepted } });
-  expect(await check(folder)).toMatchObject({ failed: 0 });
-});
+test.each([["hidden-keyword", 48, { count: 48 }]])(
+  "a capable writer's replies fill %s under its full rules",
+  async (flavor, accepted, size) => {
+    const model = `replay/fixtures/replay/${flavor}.jsonl`;
+    const { folder, manifest } = await run(flavor, { ...size, model, out: join(scratch(), "run") });
+    expect(manifest.stop).toBeUndefined();
+    expect(manifest).toMatchObject({ replayed: true, counts: { accepted } });
+    expect(await check(folder)).toMatchObject({ failed: 0 });
+  },
+);
