@@ -4,8 +4,8 @@ import type { CompactVector } from "./compact-vector.js";
 const BLOCK_WORDS = 4;
 const BLOCK_BITS = 32 * BLOCK_WORDS;
 
-/** At a cosine of 0.55, 32% of the signs differ. Each limit is three standard deviations above that. */
-const limitAt = (bits: number): number => 0.32 * bits + 1.4 * Math.sqrt(bits);
+/** At a cosine of 0.63, 28% of the signs differ. Each limit is three standard deviations above that. */
+const limitAt = (bits: number): number => 0.28 * bits + 1.35 * Math.sqrt(bits);
 
 function signsOf({ values }: CompactVector): Int32Array {
   const signs = new Int32Array(BLOCK_WORDS * Math.ceil(values.length / BLOCK_BITS));
@@ -14,18 +14,30 @@ function signsOf({ values }: CompactVector): Int32Array {
   return signs;
 }
 
+/** The set bits of each byte, in that byte. */
+function bitsByByte(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const nibbles = ((pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)) | 0;
+  return (nibbles + (nibbles >>> 4)) & 0x0f0f0f0f;
+}
+
 function differingBits(query: Int32Array, from: number, held: Int32Array, at: number): number {
-  let bytes = 0;
-  for (let word = 0; word < BLOCK_WORDS; word++) {
-    let bits = (query[from + word] ?? 0) ^ (held[at + word] ?? 0);
-    bits -= (bits >>> 1) & 0x55555555;
-    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-    bytes += (bits + (bits >>> 4)) & 0x0f0f0f0f;
-  }
+  const bytes =
+    bitsByByte((query[from] ?? 0) ^ (held[at] ?? 0)) +
+    bitsByByte((query[from + 1] ?? 0) ^ (held[at + 1] ?? 0)) +
+    bitsByByte((query[from + 2] ?? 0) ^ (held[at + 2] ?? 0)) +
+    bitsByByte((query[from + 3] ?? 0) ^ (held[at + 3] ?? 0));
   return Math.imul(bytes, 0x01010101) >>> 24;
 }
 
-/** Proposes near vectors by the signs of their numbers, which is about a hundred times quicker than their cosines. */
+/** The first row from `start` whose first block is near enough, or `end`. Nearly all of a search is spent here. */
+function nextCandidate(query: Int32Array, held: Int32Array, start: number, end: number, limit: number): number {
+  let row = start;
+  while (row < end && differingBits(query, 0, held, row * query.length) > limit) row++;
+  return row;
+}
+
+/** Proposes near vectors by the signs of their numbers, which is far quicker than their cosines. */
 export class SignIndex<Item> {
   readonly #items: Item[] = [];
   #signs = new Int32Array(1024);
@@ -47,7 +59,8 @@ export class SignIndex<Item> {
     const limits = Int32Array.from({ length: query.length / BLOCK_WORDS }, (_, at) => limitAt((at + 1) * BLOCK_BITS));
     let found: { row: number; distance: number }[] = [];
     const trim = (): typeof found => found.sort((a, b) => a.distance - b.distance).slice(0, count);
-    for (let row = 0; row < rows; row++) {
+    const next = (start: number): number => nextCandidate(query, held, start, rows, limits[0] ?? 0);
+    for (let row = next(0); row < rows; row = next(row + 1)) {
       let distance = 0;
       let block = 0;
       for (; block < limits.length; block++) {

@@ -1,4 +1,5 @@
-import { DENIALS, DETERMINERS, NEGATIONS, OPPOSED_PREFIXES, OPPOSITES, QUESTION_WORDS } from "./english.js";
+import { DENIALS, DETERMINERS, DOUBTS, NEGATIONS, OPPOSED_PREFIXES, OPPOSITES } from "./english.js";
+import { asksMore } from "./questions.js";
 import { swapsRoles } from "./roles.js";
 import { stemOf } from "./stem.js";
 import { isContent, type Term, unshared } from "./terms.js";
@@ -10,6 +11,8 @@ interface Side {
 }
 
 type Test = (one: Side, other: Side) => boolean;
+
+const LIGHT_EDIT_WORDS = 10;
 
 const eachWay =
   (test: Test): Test =>
@@ -30,7 +33,7 @@ const initialsOf = (terms: readonly Term[]): string =>
 function isSameName({ word, stem }: Term, other: Side): boolean {
   if (word.length > 1 && word.length <= 4 && initialsOf(other.own).includes(word)) return true;
   const root = (name: string): string => name.replace(/(?:i?an?|ish|ese?|y|e|o|and|ch|c)$/, "").replace("fren", "fran");
-  return stem.length > 3 && other.own.some((term) => root(term.stem) === root(stem) || term.stem === root(stem));
+  return word.length > 3 && other.own.some((term) => root(term.stem) === root(stem) || term.stem === root(stem));
 }
 
 const hasOwnName: Test = ({ own }, other) => own.some((term) => term.kind === "name" && !isSameName(term, other));
@@ -45,16 +48,23 @@ function areOpposedByPrefix(word: string, other: string): boolean {
   );
 }
 
-/** "On" and "off" are opposites only after the same word. */
+/** "On" and "off" are opposites only beside the same word, and so are any two where much else differs. */
 function areInOnePlace(term: Term, one: Side, rival: Term, other: Side): boolean {
-  if (term.kind !== "grammar" && rival.kind !== "grammar") return true;
+  const isLightEdit = [...one.own, ...other.own].filter(isContent).length <= LIGHT_EDIT_WORDS;
+  if (isLightEdit && term.kind !== "grammar" && rival.kind !== "grammar") return true;
   const around = ({ terms }: Side, at: Term): (string | undefined)[] =>
     [-1, 1].map((step) => terms[terms.indexOf(at) + step]?.stem);
   const [[before, after], [rivalBefore, rivalAfter]] = [around(one, term), around(other, rival)];
   return before === rivalBefore || (after !== undefined && after === rivalAfter && !DETERMINERS.has(after));
 }
 
-const negations = ({ terms }: Side): number => terms.filter(({ word }) => NEGATIONS.has(word)).length;
+/** The first word of substance after each negation. */
+function negatedIn({ terms }: Side): string[] {
+  const next = (at: number): string => terms.slice(at + 1).find(({ kind }) => kind !== "grammar")?.stem ?? "";
+  return terms.flatMap(({ word }, at) => (NEGATIONS.has(word) ? [next(at)] : [])).filter((stem) => !DOUBTS.has(stem));
+}
+
+const negations = (side: Side): number => negatedIn(side).length;
 
 const hasOpposite: Test = (one, other) => {
   const takes = ({ terms }: Side, choice: number, side: number): boolean =>
@@ -76,12 +86,6 @@ const hasOpposite: Test = (one, other) => {
   );
 };
 
-/** The first word of substance after each negation. */
-function negatedIn({ terms }: Side): Set<string | undefined> {
-  const next = (at: number): string | undefined => terms.slice(at + 1).find(({ kind }) => kind !== "grammar")?.stem;
-  return new Set(terms.flatMap(({ word }, at) => (NEGATIONS.has(word) ? [next(at)] : [])));
-}
-
 const isDenial = ({ word, stem }: Term): boolean => DENIALS.has(stem) || /^(?:un(?!der|i|til)|dis)...|less$/.test(word);
 const denials = (side: Side): number => negations(side) + side.own.filter(isDenial).length;
 
@@ -90,35 +94,21 @@ const negates: Test = (one, other) => {
   if (denials(one) <= denials(other)) return false;
   if ([...one.own, ...other.own].filter((term) => isContent(term) && !isDenial(term)).length <= 1) return true;
   const negated = negatedIn(other);
-  return [...negatedIn(one)].some((stem) => !negated.has(stem) && other.terms.some((term) => term.stem === stem));
+  return negatedIn(one).some((stem) => !negated.includes(stem) && other.terms.some((term) => term.stem === stem));
 };
 
-const askedBy = (terms: readonly Term[]): number[] =>
-  terms.flatMap(({ stem }) => QUESTION_WORDS.get(stem)?.map(({ side }) => side) ?? []);
+const CONTRASTS: Test[] = [
+  eachWay(hasOwnNumber),
+  eachWay(hasOwnName),
+  eachWay((one, other) => asksMore(one.terms, other.terms)),
+  eitherWay(negates),
+  eitherWay(hasOpposite),
+  (one, other) => swapsRoles(one.terms, other.terms),
+];
 
-/** A noun such as "year" makes a question only after "what", though it answers to "when" anywhere. */
-const asksOtherwise: Test = ({ terms }, other) => {
-  const follows = (at: number): boolean =>
-    terms.slice(Math.max(0, at - 3), at).some(({ word }) => /^wh(?:at|ich)$/.test(word));
-  const asked = askedBy(terms.filter(({ kind }, at) => kind === "grammar" || follows(at)));
-  const rivals = askedBy(other.terms);
-  return asked.length > 0 && !askedBy(terms).some((kind) => rivals.includes(kind));
-};
-
-const CONTRASTS: Record<string, Test> = {
-  number: eachWay(hasOwnNumber),
-  name: eachWay(hasOwnName),
-  question: eachWay(asksOtherwise),
-  negation: eitherWay(negates),
-  opposite: eitherWay(hasOpposite),
-  roles: (one, other) => swapsRoles(one.terms, other.terms),
-};
-
-/** Names a difference that changes what two texts mean, and that an embedder hardly sees. */
-export function contrastBetween(first: readonly Term[], second: readonly Term[]): string | undefined {
-  const [one, other] = [
-    { terms: first, own: unshared(first, second) },
-    { terms: second, own: unshared(second, first) },
-  ];
-  return Object.entries(CONTRASTS).find(([, test]) => test(one, other))?.[0];
+/** Whether two texts differ in a way that changes their meaning, and that an embedder hardly sees. */
+export function areInContrast(first: readonly Term[], second: readonly Term[]): boolean {
+  const one = { terms: first, own: unshared(first, second) };
+  const other = { terms: second, own: unshared(second, first) };
+  return CONTRASTS.some((test) => test(one, other));
 }

@@ -20,17 +20,23 @@ export const GRAMMAR: ReadonlySet<string> = new Set([
 
 /** Words that frame a request, and that its rewordings add and drop freely. */
 export const FRAMING: ReadonlySet<string> = new Set(
-  stemsOf(`able advice advise answer best call come correct curious describe explain find get give go good got great hello
-    help hey hi idea kind know let look make method mean name need nice ok okay please possible provide question reason
-    recommend recommendation right say show step suggest suggestion tell thank thing think tip try type understand use
-    walk want way wonder`),
+  stemsOf(`able advice advise answer best come concept correct curious define definition describe explain explanation get go
+    good got great hello hey hi idea instruction kind know let manner mean meant method need nice ok okay please possible
+    process properly provide question reason recommend recommendation refer right say step suggest suggestion tell term
+    thank thing think tip trick type understand want way wonder`),
 );
+
+/** These frame a request only where it begins: "name a bird", but "its name". */
+export const OPENING_VERBS: ReadonlySet<string> = setOf("calculate find give help list name share show teach walk");
 
 /** They deny something with no "not". */
 export const DENIALS: ReadonlySet<string> = new Set(
-  stemsOf(`avoid ban deny exclude fail forbid forget forgot free hardly impossible lack miss omit prevent refuse skip stop
+  stemsOf(`avoid ban deny exclude fail forbid forget forgot free hardly impossible lack miss omit prevent refuse skip
     trouble unable`),
 );
+
+/** To be unable to do these denies nothing. */
+export const DOUBTS: ReadonlySet<string> = new Set(stemsOf("know sure decide choose understand remember figure"));
 
 /** Two things that these join can change places. */
 export const SYMMETRIC: ReadonlySet<string> = new Set(
@@ -53,6 +59,18 @@ function sidesOf(choices: string): ReadonlyMap<string, { choice: number; side: n
 /** What a question asks for. `how` before an adjective asks for an amount, and is read as `how-much`. */
 export const QUESTION_WORDS = sidesOf(
   "why reason cause purpose | when year date time | where place location | who whom whose | how way step method | how-much time number price cost",
+);
+
+/** Words that may stand for each kind of question, in the same order. */
+export const QUESTION_HINTS = sidesOf(
+  [
+    "make lead led responsible behind brought wrong explain",
+    "month day age",
+    "city country",
+    "person author writer inventor name",
+    "tip advice instruction help teach show trick process manner mechanism approach explain describe",
+    "height length distance amount quantity size weight age duration population minute hour percent plus minus divide",
+  ].join("|"),
 );
 
 /** An embedder puts opposites as close together as synonyms. Each line is one choice, with its sides. */
@@ -108,6 +126,8 @@ export const OPPOSITES = sidesOf(`
   inside indoor | outside outdoor
   left | right
   top | bottom
+  row | column
+  mile | kilometre kilometer km | metre meter | foot feet | inch | centimetre centimeter cm
   front | back rear
   north northern | south southern | east eastern | west western
   ascending | descending

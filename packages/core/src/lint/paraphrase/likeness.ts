@@ -1,5 +1,7 @@
 import { sum } from "../../base/apportion.js";
 import { type CompactVector, cosine } from "../../embed/compact-vector.js";
+import { areInContrast } from "./contrasts.js";
+import { asksMore } from "./questions.js";
 import { isContent, type Term, unshared } from "./terms.js";
 
 export interface Reading {
@@ -10,6 +12,9 @@ export interface Reading {
 /** The vector of each word that is not grammar, embedded by itself. */
 export type Lexicon = ReadonlyMap<string, CompactVector>;
 
+/** No pair below this is a paraphrase, whatever its words. */
+export const MIN_COSINE = 0.63;
+
 /** Bounds the work on a long text. */
 const MAX_OWN_WORDS = 40;
 
@@ -17,10 +22,18 @@ const MAX_OWN_WORDS = 40;
 const SYNONYM = 0.7;
 
 /** A logistic regression. docs/similarity.md names the pairs that it was fitted to. */
-const WEIGHTS = { bias: 2.72, cosine: 4.73, pull: -9.37, editDistance: -13.78, unmatched: -11.01 };
+const WEIGHTS = {
+  bias: -1.65,
+  cosine: 9.41,
+  pull: -13.01,
+  editDistance: -18.07,
+  unmatched: -18.71,
+  newWords: 5.61,
+  newQuestion: -1.03,
+};
 
 /** Texts from one template embed alike whatever fills it, so there the filling must be synonyms on the whole. */
-const TEMPLATE = { copiedShare: 0.6, meanShortfall: 0.2 };
+const TEMPLATE = { copiedShare: 0.6, meanShortfall: 0.2, cosineWithShortfall: 0.92 };
 
 /** A word of substance that only one text has. */
 interface OwnWord {
@@ -51,21 +64,35 @@ function copiedShare(terms: readonly Term[], others: readonly Term[]): number {
  * From 0 to 1, how likely two texts are to say the same. A cosine alone will not do: 0.8 is high for texts that share
  * no wording, and low for texts that differ in one word.
  */
-export function likenessOf(one: Reading, other: Reading, lexicon: Lexicon): number {
+function likenessOf(one: Reading, other: Reading, lexicon: Lexicon): number {
   const own = [...ownWords(one, other, lexicon), ...ownWords(other, one, lexicon)];
   const shortfall = sum(own.map((word) => word.shortfall)) / Math.max(1, own.length);
   const copied = [copiedShare(one.terms, other.terms), copiedShare(other.terms, one.terms)];
-  if (Math.min(...copied) >= TEMPLATE.copiedShare && shortfall > TEMPLATE.meanShortfall) return 0;
-  const contentIn = (...lists: Term[][]): number => lists.flat().filter(isContent).length;
-  const ownShare =
-    contentIn(unshared(one.terms, other.terms), unshared(other.terms, one.terms)) /
-    Math.max(1, contentIn(unshared(one.terms, []), unshared(other.terms, [])));
+  const changed = [...unshared(one.terms, other.terms), ...unshared(other.terms, one.terms)];
+  const asksAnew = asksMore(one.terms, other.terms) || asksMore(other.terms, one.terms);
   const similarity = Math.min(1, cosine(one.vector, other.vector));
+  const isFilledOtherwise =
+    asksAnew ||
+    shortfall > (similarity < TEMPLATE.cosineWithShortfall ? 0 : TEMPLATE.meanShortfall) ||
+    changed.some(({ kind }) => kind === "name" || kind === "number");
+  if (Math.min(...copied) >= TEMPLATE.copiedShare && isFilledOtherwise) return 0;
+  const all = [...unshared(one.terms, []), ...unshared(other.terms, [])];
+  const ownShare = changed.filter(isContent).length / Math.max(1, all.filter(isContent).length);
+  // Where the wording is copied, the few words that differ must have caused all of the distance.
+  const edited = own.length > 0 ? Math.max(...copied) : 0;
   const logOdds =
     WEIGHTS.bias +
     WEIGHTS.cosine * similarity +
     WEIGHTS.pull * Math.hypot(...own.map(({ pull }) => pull)) +
-    WEIGHTS.editDistance * Math.max(...copied) * Math.sqrt(1 - similarity) +
-    WEIGHTS.unmatched * ownShare * shortfall;
+    WEIGHTS.editDistance * edited * Math.sqrt(1 - similarity) +
+    (WEIGHTS.newWords + WEIGHTS.unmatched * shortfall) * ownShare +
+    WEIGHTS.newQuestion * Number(asksAnew);
   return 1 / (1 + Math.exp(-logOdds));
+}
+
+/** The score of two texts that say the same, and nothing for any others. */
+export function paraphraseScore(one: Reading, other: Reading, lexicon: Lexicon, threshold: number): number | undefined {
+  if (cosine(one.vector, other.vector) < MIN_COSINE) return undefined;
+  const score = likenessOf(one, other, lexicon);
+  return score >= threshold && !areInContrast(one.terms, other.terms) ? score : undefined;
 }

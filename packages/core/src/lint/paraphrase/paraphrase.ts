@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import { warn } from "../../base/job.js";
 import { coalesce } from "../../embed/coalesce.js";
 import { type CompactVector, compact, cosine } from "../../embed/compact-vector.js";
@@ -9,12 +10,8 @@ import type { CorpusRule } from "../rule.js";
 import { type ParaphraseOptions, paraphraseOptions } from "../similarity/config.js";
 import { profileOf } from "../similarity/grams.js";
 import { phraseBlanker } from "../similarity/ignore.js";
-import { contrastBetween } from "./contrasts.js";
-import { likenessOf } from "./likeness.js";
+import { MIN_COSINE, paraphraseScore } from "./likeness.js";
 import { termsOf } from "./terms.js";
-
-/** No pair below this is a paraphrase, whatever its words. */
-const MIN_COSINE = 0.55;
 
 /** The earlier rows that each row is compared with, and the most text that they may hold beyond the first. */
 const NEIGHBOURS = { rows: 16, characters: 10_000 };
@@ -42,7 +39,7 @@ export function paraphraseRule(options: ParaphraseOptions = {}): Omit<CorpusRule
     const { encode } = await open();
     const terms = texts.flatMap(termsOf).filter(({ word, kind }) => kind !== "grammar" && !lexicon.has(word));
     const words = [...new Set(terms.map(({ word }) => word))];
-    for (const [at, vector] of (await encode(words)).entries()) lexicon.set(words[at] ?? "", compact(vector));
+    for (const [at, vector] of (await encode(words)).entries()) lexicon.set(itemAt(words, at), compact(vector));
     return (await encode(texts)).map(compact);
   });
 
@@ -64,10 +61,8 @@ export function paraphraseRule(options: ParaphraseOptions = {}): Omit<CorpusRule
     const reading = { terms: near.length > 0 ? termsOf(text) : [], vector };
     let characters = 0;
     for (const known of near) {
-      const terms = termsOf(known.text);
-      const score = likenessOf(reading, { terms, vector: known.vector }, lexicon);
-      if (score >= threshold && !contrastBetween(reading.terms, terms))
-        return { row: known.id ?? "(no id)", score: Number(score.toFixed(4)) };
+      const score = paraphraseScore(reading, { terms: termsOf(known.text), vector: known.vector }, lexicon, threshold);
+      if (score !== undefined) return { row: known.id ?? "(no id)", score: Number(score.toFixed(4)) };
       characters += known.text.length;
       if (characters > NEIGHBOURS.characters) break;
     }

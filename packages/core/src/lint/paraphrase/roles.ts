@@ -12,6 +12,9 @@ interface Link {
 /** The longest name of a thing, in words. */
 const REACH = 3;
 
+/** How many things apart two may stand. */
+const SPAN = 5;
+
 const PEOPLE = new Map(
   Object.entries({ i: "i", me: "i", we: "we", us: "we", you: "you", he: "he", him: "he", she: "she", her: "she" }),
 );
@@ -24,7 +27,7 @@ function linksOf(all: readonly Term[]): Link[] {
   const things = terms.flatMap((term, at) => (isContent(term) || PEOPLE.has(term.word) ? [at] : []));
   const named = (places: number[]): string[] => places.flatMap((at) => stems[at] ?? []);
   return things.flatMap((start, index) =>
-    things.slice(index + 1, index + 3).flatMap((end, skipped) => {
+    things.slice(index + 1, index + 1 + SPAN).flatMap((end, skipped) => {
       const between = stems.slice(start + 1, end);
       if (between.length === 0) return [];
       const left = named(things.slice(Math.max(0, index + 1 - REACH), index + 1)).reverse();
@@ -56,9 +59,18 @@ function turnsBack(first: readonly Term[], second: readonly Term[]): boolean {
   return after(first, "from").some((stem) => targets.includes(stem) && !sources.includes(stem));
 }
 
+/** "Who kills Hamlet", and "who does Hamlet kill". */
+function asksForTheOther(first: readonly Term[], second: readonly Term[]): boolean {
+  const afterWho = (terms: readonly Term[]): Term | undefined =>
+    terms.find((_, at) => /^whom?$/.test(terms[at - 1]?.word ?? ""));
+  const verb = afterWho(first);
+  if (verb?.kind !== "subject" || !/^(?:do|does|did)$/.test(afterWho(second)?.word ?? "")) return false;
+  return second.some(({ stem }) => stem === verb.stem);
+}
+
 /** Whether two things have changed places around the same words. */
 export function swapsRoles(first: readonly Term[], second: readonly Term[]): boolean {
-  if (turnsBack(first, second) || turnsBack(second, first)) return true;
+  if ([turnsBack, asksForTheOther].some((test) => test(first, second) || test(second, first))) return true;
   const byKey = new Map<string, (Link & { isReversed: boolean })[]>();
   for (const link of linksOf(second)) {
     const { key, isReversed } = directionOf(link);
@@ -66,7 +78,8 @@ export function swapsRoles(first: readonly Term[], second: readonly Term[]): boo
   }
   return linksOf(first).some((link) => {
     const { key, isReversed } = directionOf(link);
-    if (key === "" || key.split(" ").some((stem) => SYMMETRIC.has(stem))) return false;
+    const stems = key.split(" ");
+    if (key === "" || (stems.length <= 2 && stems.some((stem) => SYMMETRIC.has(stem)))) return false;
     const rivals = byKey.get(key) ?? [];
     const agrees = (rival: Link, isSameWay: boolean): boolean =>
       isSameWay ? isParallel(link, rival) : isCrossed(link, rival) && isCrossed(rival, link);

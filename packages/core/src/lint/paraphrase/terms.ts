@@ -1,4 +1,4 @@
-import { CALENDAR, FRAMING, GRAMMAR, NUMBER_WORDS } from "./english.js";
+import { CALENDAR, FRAMING, GRAMMAR, NUMBER_WORDS, OPENING_VERBS } from "./english.js";
 import { stemOf } from "./stem.js";
 
 export interface Term {
@@ -21,7 +21,9 @@ const SPELT_OUT: [RegExp, string | ((found: string) => string)][] = [
   [/(?<=\d ?)[*×x](?= ?\d)/g, " times "],
   [/(?<=\d ?)[/÷](?= ?\d)/g, " divided by "],
   [/(?<=\b\p{Lu})\.(?=\p{Lu}\b)/gu, ""],
+  [/^(?:work|figure) out\b/gi, "find"],
   [/\bhow come\b/gi, "why"],
+  [/\bwhat (?:can|should|do) I do\b/gi, "how can I"],
   [/\bwhere(?= (?:can|do) I (?:find out|go to|check)\b)/gi, "how"],
   [/(?<=\d ?)a\.?m\b/gi, " morning"],
   [/(?<=\d ?)p\.?m\b/gi, " afternoon"],
@@ -31,14 +33,15 @@ const SPELT_OUT: [RegExp, string | ((found: string) => string)][] = [
 
 const AMOUNT = /^(?:many|much|long|often|far|old|tall|big|large|high|deep|fast|heavy|wide|hot|soon)$/;
 
-function termOf(token: string, mayBeName: boolean): Term {
+function termOf(token: string, { mayBeName, opensRequest }: { mayBeName: boolean; opensRequest: boolean }): Term {
   const word = token.toLowerCase();
   const value = /\d/.test(word) ? word.replace(/,(?=\d{3})|[.:]0+$/g, "") : NUMBER_WORDS.get(word);
   if (value !== undefined) return { word, stem: String(value), kind: "number" };
   const stem = stemOf(word);
   if (CALENDAR.has(word) || (mayBeName && token !== word && !/^(?:I|AI|OK|TV)$/.test(token)))
     return { word, stem, kind: "name" };
-  return { word, stem, kind: GRAMMAR.has(word) ? "grammar" : FRAMING.has(stem) ? "framing" : "subject" };
+  if (GRAMMAR.has(word)) return { word, stem, kind: "grammar" };
+  return { word, stem, kind: FRAMING.has(stem) || (opensRequest && OPENING_VERBS.has(word)) ? "framing" : "subject" };
 }
 
 /** The value of a number that goes on into the next word, as in "two hundred" and "forty five". */
@@ -62,7 +65,9 @@ export function termsOf(text: string): Term[] {
   for (const token of tokens) {
     const isStop = /^[.?!:\n]$/.test(token);
     if (!isStop) {
-      const [before, term] = [terms.at(-1), termOf(token, hasCase && !opensSentence)];
+      const before = terms.at(-1);
+      const opensRequest = opensSentence || before?.word === "you" || before?.word === "please";
+      const term = termOf(token, { mayBeName: hasCase && !opensSentence, opensRequest });
       const number = joined(before, term);
       if (before && number !== undefined) before.stem = String(number);
       else terms.push(term);
