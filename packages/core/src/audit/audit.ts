@@ -4,7 +4,7 @@ import { entryOf, ranked } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
-import type { FlavorConfig } from "../flavor/schema.js";
+import { savedConfig } from "../flavor/schema.js";
 import type { Mix } from "../plan/plan.js";
 import type { Entry, ReadOptions } from "../read/read-corpus.js";
 import { type CorpusRecord, FIELD_KINDS, type FieldKind } from "../record/record.js";
@@ -93,7 +93,7 @@ export class Auditor {
     const named = control === undefined ? undefined : await readControl(control, control, options);
     if (isRunFolder(corpus)) {
       const { manifest } = await status(corpus);
-      const file = (manifest.config as FlavorConfig).outputs.control?.file;
+      const file = savedConfig(manifest).outputs.control?.file;
       const own = named || !file ? undefined : await readControlOutput(corpus, file, options);
       return new Auditor(corpus, options, manifest, undefined, named ?? own);
     }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { AgarError, messageOf } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
+import { itemAt } from "../base/item-at.js";
 import { cacheFolder } from "../base/locations.js";
 
 const HEADER_BYTES = 4;
@@ -30,7 +31,7 @@ export class ArrayCache {
     return this.#withFile((file) => {
       const header = new Uint32Array(1);
       readSync(file, header, 0, HEADER_BYTES, 0);
-      const width = header[0] as number;
+      const width = header[0] ?? 0;
       if (width === 0 || width > 2 ** 16) return texts.map(() => undefined);
       const bucket = newBucket(width);
       return texts.map((text) => {
@@ -54,7 +55,7 @@ export class ArrayCache {
         const { slot, position } = findSlot(file, key, bucket);
         const body = slot.subarray(CHECKSUM_BYTES);
         key.copy(body);
-        new Float32Array(slot.buffer, body.byteOffset + KEY_BYTES, width).set(arrays[index] as Float32Array);
+        new Float32Array(slot.buffer, body.byteOffset + KEY_BYTES, width).set(itemAt(arrays, index));
         slot.writeUInt32LE(crc32(body));
         writeSync(file, slot, 0, slot.length, position);
       });

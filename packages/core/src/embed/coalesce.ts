@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { itemAt } from "../base/item-at.js";
 
 /**
  * Joins the texts of many callers into batches of about `maxCharacters`, one batch at a time. A text that is already
@@ -36,7 +37,7 @@ export function coalesce<Result>(
       if (!open || open.characters >= maxCharacters) open = openBatch();
       const index = open.texts.push(text) - 1;
       open.characters += text.length;
-      result = open.results.then((results) => results[index] as Result);
+      result = open.results.then((results) => itemAt(results, index));
       waiting.set(text, result);
     }
     return result;

@@ -1,5 +1,6 @@
 import { ONNX_RUNTIME } from "@agar/local";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { locateRuntime } from "../model/local/runtime.js";
 import { ArrayCache } from "./array-cache.js";
 import type { Encode, Encoder } from "./encoder.js";
@@ -99,19 +100,23 @@ function cached(
     async function fetch(some: string[]): Promise<void> {
       const fresh = (await encode(some)).map(toUnitLength);
       cache.set(some, fresh);
-      for (const [index, vector] of fresh.entries()) vectors.set(some[index] as string, vector);
+      for (const [index, vector] of fresh.entries()) vectors.set(itemAt(some, index), vector);
     }
     const distinct = [...new Set(texts)].sort((left, right) => left.length - right.length);
     for (let first = 0; first < distinct.length; first += CHUNK_TEXTS) {
       const chunk = distinct.slice(first, first + CHUNK_TEXTS);
-      for (const [index, vector] of cache.get(chunk).entries()) vectors.set(chunk[index] as string, vector);
+      for (const [index, vector] of cache.get(chunk).entries()) vectors.set(itemAt(chunk, index), vector);
       const missing = chunk.filter((text) => !vectors.get(text));
       const calls: Promise<void>[] = [];
       while (missing.length > 0) calls.push(fetch(missing.splice(0, textsPerCall)));
       const failed = (await Promise.allSettled(calls)).find((call) => call.status === "rejected");
       if (failed) throw failure(name, failed.reason);
     }
-    return texts.map((text) => vectors.get(text) as Float32Array);
+    return texts.map((text) => {
+      const vector = vectors.get(text);
+      if (!vector) throw failure(name, "it gave fewer vectors than it was given texts.");
+      return vector;
+    });
   };
 }
 
@@ -119,6 +124,6 @@ function toUnitLength(vector: Float32Array): Float32Array {
   const length = Math.sqrt(dot(vector, vector));
   // Such a vector would resemble nothing, and so pass every text.
   if (!(length > 0 && length < Infinity)) throw new Error("a vector is empty, all zeros or not made of numbers.");
-  for (let index = 0; index < vector.length; index++) vector[index] = (vector[index] as number) / length;
+  for (let index = 0; index < vector.length; index++) vector[index] = (vector[index] ?? 0) / length;
   return vector;
 }

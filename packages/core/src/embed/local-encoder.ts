@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { floatsOf } from "@agar/local";
 import type { Tokenizer } from "tokenizers";
 import { AgarError } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { type ModelFiles, modelFiles, stampOf } from "../hub/model-files.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { openSession, type Session, THREADS } from "./onnx.js";
@@ -96,7 +98,7 @@ async function encode(
     .sort((left, right) => right.ids.length - left.ids.length);
   const vectors = new Array<Float32Array>(texts.length);
   while (longestFirst.length > 0) {
-    const length = longestFirst[0]?.ids.length as number;
+    const length = itemAt(longestFirst, 0).ids.length;
     const batch = longestFirst.splice(0, Math.max(1, Math.floor(BATCH_TOKENS / length)));
     const { states, width } = await runBatch(session, batch, length);
     batch.forEach(({ ids, index }, row) => {
@@ -123,7 +125,7 @@ async function runBatch(
     .map(([name, data]) => [name, new Tensor(data, [batch.length, length])]);
   const [output] = Object.values(await session.run(Object.fromEntries(feeds), session.outputNames.slice(0, 1)));
   if (output?.dims.length !== 3) throw new Error("its first output is not a vector for each token.");
-  return { states: output.data as Float32Array, width: output.dims[2] as number };
+  return { states: floatsOf(output), width: itemAt(output.dims, 2) };
 }
 
 /** Points the same way as the mean, and only direction counts. */
@@ -131,7 +133,7 @@ function sumRows(rows: Float32Array, width: number): Float32Array {
   const total = new Float32Array(width);
   for (let row = 0; row < rows.length; row += width) {
     for (let index = 0; index < width; index++) {
-      total[index] = (total[index] as number) + (rows[row + index] as number);
+      total[index] = (total[index] ?? 0) + (rows[row + index] ?? 0);
     }
   }
   return total;

@@ -25,7 +25,7 @@ export class VectorSearch {
     this.#columns = new Float32Array(this.#width * this.#count);
     targets.forEach((target, column) => {
       this.#requireWidth(target);
-      for (let row = 0; row < target.length; row++) this.#columns[row * this.#count + column] = target[row] as number;
+      for (let row = 0; row < target.length; row++) this.#columns[row * this.#count + column] = target[row] ?? 0;
     });
   }
 
@@ -61,6 +61,6 @@ export class VectorSearch {
 
 export function dot(left: Float32Array, right: Float32Array): number {
   let total = 0;
-  for (let index = 0; index < left.length; index++) total += (left[index] as number) * (right[index] as number);
+  for (let index = 0; index < left.length; index++) total += (left[index] ?? 0) * (right[index] ?? 0);
   return total;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AgarError, messageOf, type Problem, suggest } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import { asPlain } from "../base/plain.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { BUILT_IN, EVAL_OVERLAP, evalOverlap } from "./built-in/catalogue.js";
@@ -173,7 +174,7 @@ export async function compileRules(configs: readonly RuleConfig[], context: Comp
   }
   const trials = compiled.map(({ rule, config }) => tryExamples(rule, config).catch(thrownFaults));
   for (const [position, faults] of (await Promise.all(trials)).entries()) {
-    for (const fault of faults) blame(compiled[position]?.index as number, fault);
+    for (const fault of faults) blame(itemAt(compiled, position).index, fault);
   }
   if (problems.length > 0) throw new AgarError("invalid-rule", problems);
   return compiled.map(({ rule }) => rule);

@@ -1,6 +1,7 @@
 import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { itemAt } from "../base/item-at.js";
 import type { Finding, Span } from "../record/finding.js";
-import type { CorpusRecord, Field, OtherText } from "../record/record.js";
+import type { CorpusRecord, OtherText } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { everyText } from "../record/shapes.js";
 import { perKey } from "../record/values.js";
@@ -88,7 +89,7 @@ export async function askInScope<T>(
   if (scoped.length === 0) return [];
   const answers = await blaming(rule, () => work(scoped));
   if (answers?.length !== scoped.length) throw failure(rule, "it did not return one result for each record.");
-  return indexes.map((index, position) => [index, answers[position] as T]);
+  return answers.map((answer, position) => [itemAt(indexes, position), answer]);
 }
 
 function placeOf(
@@ -117,10 +118,14 @@ export async function createLinter(
   return linterOf(rules);
 }
 
+function recordRulesIn(rules: readonly Rule[]): RecordRule[] {
+  return rules.filter((rule) => "checkRecords" in rule).filter((rule) => !("check" in rule));
+}
+
 /** For rules that have been prepared. */
 export function linterOf(rules: readonly Rule[]): Linter {
   const cheap = rules.filter((rule) => costOf(rule) === "text");
-  const dear = ["embedding", "model"].flatMap((cost) => rules.filter((rule) => costOf(rule) === cost)) as RecordRule[];
+  const dear = ["embedding", "model"].flatMap((cost) => recordRulesIn(rules).filter((rule) => costOf(rule) === cost));
   const corpusRules = rules.filter((rule) => "fingerprint" in rule);
 
   let running: Rule | undefined;
@@ -140,7 +145,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
     // Rules take a field in turn, because they share the work done on it.
     const { fields, others = [] } = record;
     for (let index = 0; index < fields.length + others.length; index++) {
-      const field = (fields[index] ?? others[index - fields.length]) as OtherText;
+      const field: OtherText = fields[index] ?? itemAt(others, index - fields.length);
       if (index >= fields.length && field.text.length < 100 && isSureToPass(field.text)) continue;
       let cleared: TextRule["mayFail"];
       for (const rule of textRules) {
@@ -153,7 +158,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
           continue;
         }
         const hits = rule.check(field.text, {
-          field: field.kind ? (field as Field) : { ...field, kind: "text" },
+          field: fields[index] ?? { ...field, kind: field.kind ?? "text" },
           labels: record.labels,
         });
         if (hits.length === 0) continue;
@@ -182,7 +187,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
   async function lint(records: readonly CorpusRecord[], { only, failFast }: LintOptions = {}): Promise<Finding[][]> {
     const chosen = only ? cheap.filter(only) : cheap;
     const textRules = chosen.filter((rule) => "check" in rule);
-    const recordRules = chosen.filter((rule) => !("check" in rule)) as RecordRule[];
+    const recordRules = recordRulesIn(chosen);
     const runCheap = (): [Finding[][], Promise<[number, Report[]][][]>] => {
       try {
         const found = records.map((record) => checkFields(textRules, record));
@@ -196,10 +201,10 @@ export function linterOf(rules: readonly Rule[]): Linter {
       : await watchdog.run(runCheap, charsIn(records));
     const add = (rule: Rule, answers: [number, Report[]][]): void => {
       for (const [index, reports] of answers) {
-        for (const report of reports) findings[index]?.push(toFinding(rule, report, records[index] as CorpusRecord));
+        for (const report of reports) findings[index]?.push(toFinding(rule, report, itemAt(records, index)));
       }
     };
-    for (const [index, answers] of (await pending).entries()) add(recordRules[index] as Rule, answers);
+    for (const [index, answers] of (await pending).entries()) add(itemAt(recordRules, index), answers);
     for (const rule of only ? dear.filter(only) : dear) {
       const open = records.map((record, index) => (failFast && findings[index]?.length ? undefined : record));
       add(rule, await checkRecords(rule, open));
@@ -221,7 +226,7 @@ export function linterOf(rules: readonly Rule[]): Linter {
       for (const [position, rule] of corpusRules.entries()) {
         if (only && !only(rule)) continue;
         for (const [index, print] of await askInScope(rule, records, (scoped) => rule.fingerprint(scoped))) {
-          (prints[index] as Prints[number][])[position] = { print, record: records[index] as CorpusRecord };
+          itemAt(prints, index)[position] = { print, record: itemAt(records, index) };
         }
       }
       return prints;

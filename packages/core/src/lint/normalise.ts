@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Span } from "../record/finding.js";
 
 export interface Normalised {
@@ -74,7 +75,7 @@ function lastEditBefore(edits: readonly Edit[], offset: number): Edit | undefine
   let low = 0;
   for (let high = edits.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if ((edits[middle] as Edit).from <= offset) low = middle + 1;
+    if (itemAt(edits, middle).from <= offset) low = middle + 1;
     else high = middle;
   }
   return edits[low - 1];

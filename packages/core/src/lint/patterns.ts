@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Span } from "../record/finding.js";
 import { isWordUnit, normalise, splitsWord } from "./normalise.js";
 import { foundAsShown } from "./shown-text.js";
@@ -32,7 +33,7 @@ export function outside<T extends Span>(spans: readonly T[], allowed: readonly S
   return spans
     .toSorted((a, b) => a.start - b.start)
     .filter(({ start, end }) => {
-      while (next < allowed.length && (allowed[next] as Span).start <= start) next++;
+      while (next < allowed.length && itemAt(allowed, next).start <= start) next++;
       return (allowed[next - 1]?.end ?? -1) < end;
     });
 }

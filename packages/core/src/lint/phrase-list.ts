@@ -97,7 +97,7 @@ export function readPhraseList(path: string, text: string): string[] {
       if (cells.length > 1 && columns.length > 0 && !isList) return readColumn(path, lines, index, delimiter, columns);
     }
   }
-  const header = tops.find((index) => HEADER.test(cellsOf(index, "\n")[0] as string)) ?? -1;
+  const header = tops.find((index) => HEADER.test(cellsOf(index, "\n")[0] ?? "")) ?? -1;
   const isMarkdown = lines.some((line) => BULLET.test(line.trim())) || /^\s*```\w*\n.*\n```\s*$/s.test(text);
   return lines.flatMap((line, index) => {
     const item = line.trim().replace(BULLET, "");

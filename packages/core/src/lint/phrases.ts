@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import type { Span } from "../record/finding.js";
 import { normalise, splitsWord } from "./normalise.js";
 import { compilePattern, type Finder, type FindOptions, literalPattern, outermost, search } from "./patterns.js";
@@ -53,10 +54,10 @@ export class PhraseBook {
       let spans: Span[] = [];
       let horizon = Infinity;
       for (let at = 0; at < leads.length; at += 3) {
-        const index = leads[at] as number;
-        const lead = { start: leads[at + 1] as number, end: leads[at + 2] as number };
+        const index = leads[at] ?? 0;
+        const lead = { start: leads[at + 1] ?? 0, end: leads[at + 2] ?? 0 };
         if (index < first || index >= end || lead.start > horizon) continue;
-        for (const span of occurrences(text, lead, this.entries[index] as Entry)) spans.push(span);
+        for (const span of occurrences(text, lead, itemAt(this.entries, index))) spans.push(span);
         // Leads come out of order, so the earliest spans are known only by sorting.
         if (spans.length < 2 * enough) continue;
         spans = outermost(spans).slice(0, enough);
@@ -68,7 +69,7 @@ export class PhraseBook {
     return (text) => {
       if (!this.hasLeads(text) && literals.length === 0) return NOTHING;
       // A phrase may be in a link's target or a tag, so the text as written is searched too.
-      const shown = foundAsShown(text, (one) => spansIn(one, this.lastShownLeads as Leads));
+      const shown = foundAsShown(text, (one) => spansIn(one, this.lastShownLeads ?? []));
       return outermost(spansIn(text, this.lastLeads).concat(shown));
     };
   }

@@ -1,3 +1,4 @@
+import { itemAt } from "../base/item-at.js";
 import { entryOf } from "../base/tally.js";
 import { foldCluster, isWordUnit } from "./normalise.js";
 
@@ -47,7 +48,7 @@ function symbolsOf(codePoint: number): number[] {
       .normalize("NFD")
       .replace(/[\s\x85\p{M}\p{Cs}*_~`'>]/gu, "");
     symbols = Array.from(bare, (character) => {
-      const code = character.codePointAt(0) as number;
+      const code = character.codePointAt(0) ?? 0;
       return code >= 97 && code <= 122 ? FIRST_LETTER + code - 97 : FIRST_OTHER + (code % (WIDTH - FIRST_OTHER));
     });
     symbolCache.set(codePoint, symbols);
@@ -75,7 +76,7 @@ function addLeads(leads: Leads, text: string, last: number, endings: readonly En
   for (const { index, symbols, startsWord, endsWord } of endings) {
     // The common false lead, "red" in "required", is told from the original text alone.
     if (endsWord && isAsciiLetter(text.charCodeAt(last + 1)) && isAsciiLetter(text.charCodeAt(last))) continue;
-    const spare = symbolsOf(text.codePointAt(last) as number).length - 1;
+    const spare = symbolsOf(text.codePointAt(last) ?? 0).length - 1;
     const first = walk(text, last, -1, Math.min(symbols, DEPTH) - 1);
     if (startsWord && !spare && isAsciiLetter(text.charCodeAt(first - 1)) && isAsciiLetter(text.charCodeAt(first)))
       continue;
@@ -87,7 +88,7 @@ function addLeads(leads: Leads, text: string, last: number, endings: readonly En
 }
 
 export function buildScreen(phrases: readonly Screened[]): Screen {
-  const paths = phrases.map(({ phrase }) => [...phrase].flatMap((one) => symbolsOf(one.codePointAt(0) as number)));
+  const paths = phrases.map(({ phrase }) => [...phrase].flatMap((one) => symbolsOf(one.codePointAt(0) ?? 0)));
   // A state is its row's offset in `next`.
   const next = new Int32Array(WIDTH * paths.reduce((rows, path) => rows + Math.min(path.length, DEPTH), 1));
   const endings = new Map<number, Ending[]>();
@@ -97,9 +98,9 @@ export function buildScreen(phrases: readonly Screened[]): Screen {
     let state = 0;
     for (const symbol of path.slice(0, DEPTH)) {
       if (next[state + symbol] === 0) next[state + symbol] = newest += WIDTH;
-      state = next[state + symbol] as number;
+      state = next[state + symbol] ?? 0;
     }
-    const { phrase, wholeWords } = phrases[index] as Screened;
+    const { phrase, wholeWords } = itemAt(phrases, index);
     const ending = {
       index,
       symbols: path.length,
@@ -115,8 +116,8 @@ export function buildScreen(phrases: readonly Screened[]): Screen {
     const inherited = endings.get(fallback);
     if (inherited) endings.set(state, [...(endings.get(state) ?? []), ...inherited]);
     for (let symbol = FIRST_LETTER; symbol < WIDTH; symbol++) {
-      const child = next[state + symbol] as number;
-      const otherwise = state === 0 ? 0 : (next[fallback + symbol] as number);
+      const child = next[state + symbol] ?? 0;
+      const otherwise = state === 0 ? 0 : (next[fallback + symbol] ?? 0);
       if (child === 0) next[state + symbol] = otherwise;
       else queue.push({ state: child, fallback: otherwise });
     }
@@ -124,7 +125,7 @@ export function buildScreen(phrases: readonly Screened[]): Screen {
   // A step that needs attention is stored as its state's complement, so the inner loop has a single test.
   for (const { state } of queue) {
     for (let cell = state + FIRST_LETTER; cell < state + WIDTH; cell++) {
-      if (endings.has(next[cell] as number)) next[cell] = ~(next[cell] as number);
+      if (endings.has(next[cell] ?? 0)) next[cell] = ~(next[cell] ?? 0);
     }
     next[state + LOOK_UP] = ~state;
     next[state + NONE] = state;
@@ -155,10 +156,10 @@ function screenOf(table: Int32Array, endings: ReadonlyMap<number, Ending[]>, uns
 
   /** Deals with a step that ended a phrase or needs a look-up, and returns the state to go on from. */
   function attend(state: number, column: number, text: string, at: number, leads: Leads): number {
-    if (column !== LOOK_UP) addLeads(leads, text, at, endings.get(state) as Ending[]);
+    if (column !== LOOK_UP) addLeads(leads, text, at, endings.get(state) ?? []);
     else {
-      for (const symbol of symbolsOf(text.codePointAt(at) as number)) {
-        state = next[state + symbol] as number;
+      for (const symbol of symbolsOf(text.codePointAt(at) ?? 0)) {
+        state = next[state + symbol] ?? 0;
         if (state < 0) state = attend(~state, symbol, text, at, leads);
       }
     }
@@ -168,8 +169,8 @@ function screenOf(table: Int32Array, endings: ReadonlyMap<number, Ending[]>, uns
   /** Carries a lane on into the next one, for as long as a phrase that began in it may still end. */
   function overrun(state: number, text: string, from: number, leads: Leads): void {
     for (let at = from, left = DEPTH; state !== 0 && left > 0 && at < text.length; at++) {
-      const column = columns[scratchUnits[at] as number] as number;
-      state = next[state + column] as number;
+      const column = columns[scratchUnits[at] ?? 0] ?? 0;
+      state = next[state + column] ?? 0;
       if (state < 0) state = attend(~state, column, text, at, leads);
       if (column >= FIRST_LETTER) left--;
     }
@@ -186,14 +187,14 @@ function screenOf(table: Int32Array, endings: ReadonlyMap<number, Ending[]>, uns
     let c = 0;
     let d = 0;
     for (let at = 0; at < lane; at++) {
-      const columnA = columns[units[at] as number] as number;
-      const columnB = columns[units[at + lane] as number] as number;
-      const columnC = columns[units[at + 2 * lane] as number] as number;
-      const columnD = columns[units[at + 3 * lane] as number] as number;
-      a = next[a + columnA] as number;
-      b = next[b + columnB] as number;
-      c = next[c + columnC] as number;
-      d = next[d + columnD] as number;
+      const columnA = columns[units[at] ?? 0] ?? 0;
+      const columnB = columns[units[at + lane] ?? 0] ?? 0;
+      const columnC = columns[units[at + 2 * lane] ?? 0] ?? 0;
+      const columnD = columns[units[at + 3 * lane] ?? 0] ?? 0;
+      a = next[a + columnA] ?? 0;
+      b = next[b + columnB] ?? 0;
+      c = next[c + columnC] ?? 0;
+      d = next[d + columnD] ?? 0;
       if ((a | b | c | d) >= 0) continue;
       if (a < 0) a = attend(~a, columnA, text, at, leads);
       if (b < 0) b = attend(~b, columnB, text, at + lane, leads);

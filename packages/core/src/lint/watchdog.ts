@@ -1,4 +1,5 @@
 import { createContext, Script } from "node:vm";
+import { itemAt } from "../base/item-at.js";
 
 interface Job {
   limitMs: number;
@@ -35,11 +36,11 @@ export class Watchdog {
     let done = 0;
     sandbox ??= createContext({});
     sandbox.work = () => {
-      for (; done < jobs.length; done++) (jobs[done] as Job).run();
+      for (; done < jobs.length; done++) itemAt(jobs, done).run();
     };
     while (done < jobs.length && !this.runaway) {
       const first = done;
-      const { limitMs } = jobs[first] as Job;
+      const { limitMs } = itemAt(jobs, first);
       try {
         script.runInContext(sandbox, { timeout: limitMs });
       } catch (error) {

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { itemAt } from "../../base/item-at.js";
 import { strictObject } from "../../base/yaml-file.js";
 import type { Span } from "../../record/finding.js";
-import type { CorpusRecord, Field } from "../../record/record.js";
+import type { CorpusRecord } from "../../record/record.js";
 import { normalise } from "../normalise.js";
 import type { CorpusRule } from "../rule.js";
 
@@ -21,7 +22,7 @@ interface Print {
 export const WORD = /[\u3040-\u30ff\u3400-\u9fff]|[\p{L}\p{N}][\p{L}\p{M}\p{N}']*/gu;
 
 function openerOf({ fields }: CorpusRecord, length: number): Print | undefined {
-  const { path, text, offset } = fields[0] as Field;
+  const { path, text, offset } = itemAt(fields, 0);
   const plain = normalise(text.slice(0, 40 * length + 100), { foldCase: true });
   const words = [...plain.text.matchAll(WORD)].slice(0, length);
   const [first, last] = [words[0], words.at(-1)];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../../base/errors.js";
+import { entryOf } from "../../base/tally.js";
 import { strictObject } from "../../base/yaml-file.js";
 import type { CorpusRecord, Field, Row, ToolCall } from "../../record/record.js";
 import { isRow, unpacked } from "../../record/values.js";
@@ -14,8 +15,7 @@ const validators = new Map<string, z.ZodType>();
 function validatorOf(schema: unknown): z.ZodType {
   const key = JSON.stringify(schema);
   if (validators.size > 1000) validators.clear();
-  if (!validators.has(key)) validators.set(key, z.fromJSONSchema(JSON.parse(key)));
-  return validators.get(key) as z.ZodType;
+  return entryOf(validators, key, () => z.fromJSONSchema(JSON.parse(key)));
 }
 
 export function callFaults({ function: call }: ToolCall, tools: readonly Row[] | undefined): string[] {

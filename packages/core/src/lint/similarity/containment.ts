@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import type { Span } from "../../record/finding.js";
 import type { EvalItem } from "./eval-items.js";
 import { type Grams, gramsOf } from "./grams.js";
@@ -51,7 +52,7 @@ export class Containment {
         this.#postings.add(hash);
         this.#hashes.push(hash);
         this.#owners.push(item);
-        weights.push(grams.weights[position] as number);
+        weights.push(grams.weights[position] ?? 0);
       });
       return { ...source, gramCount: grams.hashes.length, first, end: weights.length };
     });
@@ -76,7 +77,7 @@ export class Containment {
       const entries = positions.first(hash) < 0 ? this.#postings.first(hash) : -1;
       for (let entry = entries; entry >= 0; entry = this.#postings.next(entry)) {
         const item = this.#owners.at(entry);
-        anywhere[item] = (anywhere[item] as number) + (this.#shares[entry] as number);
+        anywhere[item] = (anywhere[item] ?? 0) + (this.#shares[entry] ?? 0);
       }
       positions.add(hash);
     }
@@ -91,7 +92,7 @@ export class Containment {
   }
 
   #locate(item: number, text: string, grams: Grams, positions: Postings): Lead {
-    const { text: itemText, quotedShare, brief, gramCount, first, end } = this.#items[item] as Item;
+    const { text: itemText, quotedShare, brief, gramCount, first, end } = itemAt(this.#items, item);
     const hits: Hit[] = [];
     for (let entry = first; entry < end; entry++) {
       for (let at = positions.first(this.#hashes.at(entry)); at >= 0; at = positions.next(at)) {
@@ -101,7 +102,7 @@ export class Containment {
     hits.sort((left, right) => left.at - right.at);
     const { share, from, to } = richestStretch(hits, this.#shares.subarray(first, end), STRETCH * gramCount);
     const [opening, closing] = densestRun(hits.slice(from, to));
-    const span = { start: grams.starts[opening.at] as number, end: grams.ends[closing.at] as number };
+    const span = { start: grams.starts[opening.at] ?? 0, end: grams.ends[closing.at] ?? 0 };
     const lengthOf = (unmatched: number): number => Math.round((itemText.length * unmatched) / (end - first));
     const aligned = {
       start: Math.max(0, span.start - lengthOf(opening.gram)),
@@ -128,13 +129,13 @@ function richestStretch(
   let share = 0;
   let from = 0;
   const count = ({ gram }: Hit, step: 1 | -1): void => {
-    const before = counts[gram] as number;
+    const before = counts[gram] ?? 0;
     counts[gram] = before + step;
-    if (before === 0 || before + step === 0) share += step * (shares[gram] as number);
+    if (before === 0 || before + step === 0) share += step * (shares[gram] ?? 0);
   };
   hits.forEach((hit, index) => {
     count(hit, 1);
-    while ((hits[from] as Hit).at < hit.at - length) count(hits[from++] as Hit, -1);
+    while (itemAt(hits, from).at < hit.at - length) count(itemAt(hits, from++), -1);
     if (share > best.share + 1e-6) best = { share, from, to: index + 1 };
   });
   return best;
@@ -142,7 +143,7 @@ function richestStretch(
 
 /** Trims stray hits from the ends: each hit scores, and each letter passed costs a little. */
 function densestRun(hits: Hit[]): [Hit, Hit] {
-  let best = { score: 0, first: hits[0] as Hit, last: hits[0] as Hit };
+  let best = { score: 0, first: itemAt(hits, 0), last: itemAt(hits, 0) };
   let run = best;
   for (const hit of hits) {
     const carried = run.score - 0.2 * (hit.at - run.last.at);

@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import { mix } from "./letters.js";
 import { IntList, Postings } from "./postings.js";
 import { HashSet } from "./shingles.js";
@@ -25,7 +26,7 @@ interface Band {
 /** MinHash with banding proposes earlier rows, and the exact Jaccard similarity of each pair decides. */
 export class DuplicateIndex {
   readonly #hashesPerBand: number;
-  readonly #bands = Array.from({ length: MAX_BANDS }, () => ({ keys: new Postings(), rows: new IntList() }));
+  readonly #bands: Band[] = Array.from({ length: MAX_BANDS }, () => ({ keys: new Postings(), rows: new IntList() }));
   readonly #shingles = new IntList();
   readonly #starts = new IntList();
   readonly #query = new HashSet();
@@ -54,7 +55,7 @@ export class DuplicateIndex {
   nearest({ shingles, threshold, bandKeys }: Sketch): { row: number; score: number } | undefined {
     const proposed = new Set<number>();
     bandKeys.forEach((key, band) => {
-      const { keys, rows } = this.#bands[band] as Band;
+      const { keys, rows } = itemAt(this.#bands, band);
       for (let entry = keys.first(key); entry >= 0; entry = keys.next(entry)) proposed.add(rows.at(entry));
     });
     if (proposed.size === 0) return undefined;
@@ -74,7 +75,7 @@ export class DuplicateIndex {
 
   add({ shingles, bandKeys }: Sketch): void {
     bandKeys.forEach((key, band) => {
-      const { keys, rows } = this.#bands[band] as Band;
+      const { keys, rows } = itemAt(this.#bands, band);
       let filed = 0;
       for (let entry = keys.first(key); entry >= 0; entry = keys.next(entry)) filed++;
       if (filed >= BUCKET_ROWS) return;
@@ -94,7 +95,7 @@ function bandsFor(threshold: number, hashesPerBand: number): number {
 function leastProduct(shingles: readonly number[], odd: number): number {
   let least = 0x7fffffff;
   for (let index = 0; index < shingles.length; index++) {
-    const product = Math.imul(shingles[index] as number, odd);
+    const product = Math.imul(shingles[index] ?? 0, odd);
     if (product < least) least = product;
   }
   return least;

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { AgarError } from "../../base/errors.js";
+import { itemAt } from "../../base/item-at.js";
 import { version } from "../../base/locations.js";
 import { ArrayCache } from "../../embed/array-cache.js";
 import { coalesce } from "../../embed/coalesce.js";
@@ -91,7 +92,7 @@ export async function openEvalIndex(
       for (let first = 0; first < texts.length; first += LOOKUPS_PER_TURN) {
         if (first > 0) await setImmediate();
         const keys = texts.slice(first, first + LOOKUPS_PER_TURN).map(keyOf);
-        const verdicts = await Promise.all(cache.get(keys).map((known, at) => known ?? searchFor(keys[at] as string)));
+        const verdicts = await Promise.all(cache.get(keys).map((known, at) => known ?? searchFor(itemAt(keys, at))));
         found.push(...verdicts.map((verdict) => unpack(verdict, comparable)));
       }
       return found;

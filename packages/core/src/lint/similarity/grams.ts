@@ -29,7 +29,7 @@ export function gramsOf(text: string): Grams {
   for (; first < count; first++) {
     let [hash, length, weight, next] = [0, 0, 0, first];
     for (; next < count && length < GRAM_LENGTH; next++) {
-      const code = codes[next] as number;
+      const code = codes[next] ?? 0;
       hash = mix(hash, code);
       length += lengthOf(code);
       weight += weightOf(code);
@@ -37,7 +37,7 @@ export function gramsOf(text: string): Grams {
     if (length < GRAM_LENGTH) break;
     hashes[first] = hash;
     weights[first] = weight;
-    ends[first] = (offsets[next - 1] as number) + ((codes[next - 1] as number) > 0xffff ? 2 : 1);
+    ends[first] = (offsets[next - 1] ?? 0) + ((codes[next - 1] ?? 0) > 0xffff ? 2 : 1);
   }
   return { hashes: hashes.subarray(0, first), weights, starts: offsets.slice(0, first), ends };
 }
@@ -56,7 +56,7 @@ export function profileOf(text: string): Profile {
   let size = 0;
   let nonLatin = 0;
   for (let index = 0; index < count; index++) {
-    const code = codes[index] as number;
+    const code = codes[index] ?? 0;
     size += weightOf(code);
     if (code >= 0x370) nonLatin += weightOf(code);
   }

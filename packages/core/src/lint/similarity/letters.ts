@@ -24,7 +24,7 @@ const ASCII = Array.from({ length: 128 }, (_, point) => fold(point));
 function fold(point: number): Folding {
   // Upper case first, so that ß becomes ss.
   const seen = String.fromCodePoint(point).normalize("NFKD").toUpperCase().toLowerCase().replace(NOT_SEEN, "");
-  const codes = (seen.match(/[\p{L}\p{N}\p{M}]/gu) ?? []).map((letter) => letter.codePointAt(0) as number);
+  const codes = (seen.match(/[\p{L}\p{N}\p{M}]/gu) ?? []).map((letter) => letter.codePointAt(0) ?? 0);
   return { codes, breaksWord: (seen !== "" && codes.length === 0) || UNSPACED.test(seen) };
 }
 
@@ -44,10 +44,10 @@ export function lettersOf(text: string): Letters & { count: number } {
   let count = 0;
   let atBreak = true;
   for (let offset = 0; offset < text.length; offset++) {
-    const point = text.codePointAt(offset) as number;
-    const folding = point < 128 ? (ASCII[point] as Folding) : foldingOf(point);
+    const point = text.codePointAt(offset) ?? 0;
+    const folding = (point < 128 && ASCII[point]) || foldingOf(point);
     for (let index = 0; index < folding.codes.length; index++) {
-      codes[count] = folding.codes[index] as number;
+      codes[count] = folding.codes[index] ?? 0;
       offsets[count] = offset;
       wordStarts[count++] = atBreak || folding.breaksWord ? 1 : 0;
       atBreak = false;

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { itemAt } from "../../base/item-at.js";
 import type { Encoder } from "../../embed/encoder.js";
 import { dot, VectorSearch } from "../../embed/search.js";
 import type { Span } from "../../record/finding.js";
@@ -77,13 +78,13 @@ export class OverlapSearch {
     const close: Pair[] = [];
     const best = new Map<Query, Pair>();
     await this.#vectors.scan(await encode(windows.map(({ text }) => text)), (scores, index) => {
-      const window = windows[index] as QueryWindow;
+      const window = itemAt(windows, index);
       let top = best.get(window.query)?.score ?? -Infinity;
       for (let column = 0; column < scores.length; column++) {
-        const score = scores[column] as number;
+        const score = scores[column] ?? 0;
         // A pair further than twice the margin behind the best one cannot overtake it.
         if (score <= top && (score < floor || score < top - 2 * margin)) continue;
-        const pair = { window, item: this.#columns[column] as number, score };
+        const pair = { window, item: this.#columns[column] ?? 0, score };
         if (!window.whole && this.#items[pair.item]?.commonplace) continue;
         if (score >= floor) close.push(pair);
         if (score > top) best.set(window.query, pair);
@@ -91,7 +92,7 @@ export class OverlapSearch {
       }
     });
     const contenders = close.filter(
-      ({ window, score }) => score >= (best.get(window.query) as Pair).score - 2 * margin,
+      ({ window, score }) => score >= (best.get(window.query)?.score ?? score) - 2 * margin,
     );
     const distant = [...best.values()].filter(({ score }) => score < floor);
     for (const pair of [...distant, ...(await this.#rescored(contenders))]) this.#record(pair);
@@ -100,7 +101,7 @@ export class OverlapSearch {
   /** At full precision, so that no verdict rests on the screening model. */
   async #rescored(pairs: readonly Pair[]): Promise<Pair[]> {
     const vectors = await this.#embedder.encode(pairs.flatMap(({ window, item }) => [window.text, this.#textOf(item)]));
-    const vectorAt = (index: number): Float32Array => vectors[index] as Float32Array;
+    const vectorAt = (index: number): Float32Array => itemAt(vectors, index);
     return pairs.map((pair, index) => ({ ...pair, score: dot(vectorAt(2 * index), vectorAt(2 * index + 1)) }));
   }
 
@@ -111,7 +112,7 @@ export class OverlapSearch {
   }
 
   #textOf(item: number): string {
-    return (this.#items[item] as EvalItem).text;
+    return itemAt(this.#items, item).text;
   }
 }
 

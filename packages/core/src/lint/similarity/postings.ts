@@ -12,11 +12,13 @@ export class IntList {
   }
 
   at(index: number): number {
-    return (this.#pages[index >>> PAGE_BITS] as Int32Array)[index & IN_PAGE] as number;
+    return this.#pages[index >>> PAGE_BITS]?.[index & IN_PAGE] ?? 0;
   }
 
   set(index: number, value: number): void {
-    (this.#pages[index >>> PAGE_BITS] as Int32Array)[index & IN_PAGE] = value;
+    const page = this.#pages[index >>> PAGE_BITS];
+    if (!page) throw new RangeError(`A list of ${this.length} has no place ${index}.`);
+    page[index & IN_PAGE] = value;
   }
 }
 
@@ -40,7 +42,7 @@ export class Postings {
 
   /** The newest entry with this key, or -1. */
   first(key: number): number {
-    return this.#seek(this.#newest[key & (this.#newest.length - 1)] as number, key);
+    return this.#seek(this.#newest[key & (this.#newest.length - 1)] ?? -1, key);
   }
 
   /** The next older entry with the same key, or -1. */
@@ -56,7 +58,7 @@ export class Postings {
 
   #link(entry: number): void {
     const slot = this.#links.at(2 * entry) & (this.#newest.length - 1);
-    this.#links.set(2 * entry + 1, this.#newest[slot] as number);
+    this.#links.set(2 * entry + 1, this.#newest[slot] ?? -1);
     this.#newest[slot] = entry;
   }
 }

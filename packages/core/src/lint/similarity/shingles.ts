@@ -40,7 +40,7 @@ export function shinglesOf(text: string): number[] {
   const shingles: number[] = [];
   seen.reset(count);
   for (let index = 0, words = 0, word = 0, last = 0, beforeLast = 0; index < count; index++) {
-    word = mix(word, codes[index] as number);
+    word = mix(word, codes[index] ?? 0);
     if (index + 1 < count && !wordStarts[index + 1]) continue;
     const shingle = mix(mix(mix(1, beforeLast), last), word);
     if ((++words >= 3 || index + 1 === count) && seen.add(shingle)) shingles.push(shingle);

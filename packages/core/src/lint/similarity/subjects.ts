@@ -23,7 +23,7 @@ export class Subjects {
     for (const word of words) {
       for (const item of this.#byWord.get(word) ?? []) {
         const count = (shared.get(item) ?? 0) + 1;
-        if (count >= MIN_SHARE * Math.max(words.size, this.#sizes[item] as number)) return true;
+        if (count >= MIN_SHARE * Math.max(words.size, this.#sizes[item] ?? 0)) return true;
         shared.set(item, count);
       }
     }

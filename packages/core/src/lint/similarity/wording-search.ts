@@ -1,3 +1,4 @@
+import { itemAt } from "../../base/item-at.js";
 import type { Span } from "../../record/finding.js";
 import { Containment, type SharedWording } from "./containment.js";
 import type { EvalItem } from "./eval-items.js";
@@ -40,7 +41,7 @@ export class WordingSearch {
         const {
           brief,
           text: { length },
-        } = this.#items[item] as EvalItem;
+        } = itemAt(this.#items, item);
         const runs = runsAround(aligned, sentences, length);
         // Cutting across sentences finds an item in unpunctuated text. In a short text it would only pick out a phrase.
         return text.length > SLACK * length && (quoted || !brief) ? [trimmed(text, aligned), ...runs] : runs;
