@@ -70,7 +70,7 @@ test("names a word of the prompt that predicts the bucket, but not a word of the
     corpus(300, (index) => ({ bucket: "ABC"[index % 3], ...(index % 6 === 0 && { [field]: hiding("urgent") }) }));
   const { warnings, giveaways } = await quick(planted("prompt"));
   expect(warnings).toEqual([
-    { code: "giveaway", message: expect.stringMatching(/bucket "A".*"urgent" 50.0% to 0.0%/) },
+    { code: "giveaway", message: expect.stringMatching(/bucket "A".*"urgent" 50.0% vs 0.0%/) },
   ]);
   expect(giveaways.find(({ from, bucket }) => from === "words" && bucket === "A")?.auc).toBeCloseTo(0.75, 1);
   expect((await quick(planted("response"))).warnings).toEqual([]);

@@ -77,7 +77,7 @@ export function wordClassifier(texts: readonly (readonly string[])[]): Classifie
       .slice(0, LISTED)
       .map(({ word, holding, all }) => {
         const [own, others] = [holding.own / all.own, holding.others / all.others];
-        return { name: `"${word}" ${percent(own)} to ${percent(others)}`, auc: 0.5 + Math.abs(own - others) / 2 };
+        return { name: `"${word}" ${percent(own)} vs ${percent(others)}`, auc: 0.5 + Math.abs(own - others) / 2 };
       });
     return { scores, features };
   };
