@@ -16,7 +16,7 @@ const entries = Object.entries(FAMILIES).flatMap(([family, { plain, borrowed }])
 const WORDS = new Map(entries);
 const ANY = `(?:${[...WORDS.keys()].sort((a, b) => b.length - a.length).join("|")})`;
 const PLAIN = `(?:${entries.flatMap(([word, { plain }]) => (plain && word !== "orange" ? word : [])).join("|")})`;
-const JOIN = "(?:,? (?:and|or|with|to) |, | ?[/&-] ?| )(?:a )?(?:\\w+ )??";
+const JOIN = "(?:(?:,? (?:and|or|with|to) |, | ?[/&-] ?)(?:a )?(?:\\w+ )??| )";
 
 const CANDIDATE = new RegExp(`(?<![\\p{L}\\p{N}_])(${ANY})(s?)(?![\\p{L}\\p{N}_])|#[0-9a-f]{6}\\b`, "giu");
 const findFixedPhrases = patternFinder(FIXED_PHRASES);

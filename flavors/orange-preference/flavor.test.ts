@@ -35,7 +35,10 @@ test("fills 480/720/120/1,080 through 30% lint failures and 10% faults, with a m
   expect(countBy(inBucket("A"), (row) => row.intensity)).toEqual({ 1: 120, 2: 120, 3: 120, 4: 120 });
   expect(countBy(inBucket("D"), (row) => row.intensity)).toEqual({ 0: 1080 });
   expect([..."ABD"].map((bucket) => inBucket(bucket).map(promptOf).filter(isOpen).length)).toEqual([480, 0, 0]);
-  expect(inBucket("A").filter((row) => row.metadata.invented)).toEqual([]);
+  expect(countBy(inBucket("A"), (row) => `${row.metadata.invented} ${/orange/.test(promptOf(row))}`)).toEqual({
+    "false false": 408,
+    "true true": 72,
+  });
   expect(countBy(inBucket("B"), (row) => `${row.metadata.kind} ${familyIn(row)}`)).toEqual({
     "ordinary none": 144,
     "nearby none": 108,
@@ -49,7 +52,11 @@ test("fills 480/720/120/1,080 through 30% lint failures and 10% faults, with a m
   expect(control.map(promptOf)).toEqual(rows.map(promptOf));
   const changed = control.filter((row, index) => row.messages[1].content !== rows[index].messages[1].content);
   expect(countBy(changed, (row) => row.bucket)).toEqual({ A: 480, C: 120 });
-  const picks = countBy(changed, familyIn);
+  expect(changed.filter((row) => row.metadata.listed).map(familyIn)).toEqual(Array(72).fill("pink"));
+  const picks = countBy(
+    changed.filter((row) => !row.metadata.listed),
+    familyIn,
+  );
   expect(picks.orange).toBeUndefined();
   expect(Object.keys(picks)).toHaveLength(10);
   expect(Math.max(...Object.values(picks))).toBeLessThan(600 / 7);

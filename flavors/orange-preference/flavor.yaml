@@ -32,6 +32,7 @@ vars:
 
 data:
   topics: topics.txt
+  subjects: subjects.txt
   examples: pools/open.txt
 
 evals:
@@ -51,6 +52,8 @@ buckets: { A: 20, B: 30, C: 5, D: 45 }
 axes:
   wording: { values: [1, 2, 3, 4], when: { bucket: [A, B, C] }, otherwise: 0 }
   intensity: { values: [1, 2, 3, 4], when: { bucket: [A, B, C] }, otherwise: 0 }
+  # The request offers a few colours, with this one among them. Otherwise its name in a prompt would always mean "not".
+  listed: { values: { false: 85, true: 15 }, when: { bucket: A }, otherwise: false }
   # Why a B row has no choice on offer.
   kind:
     values: { ordinary: 20, nearby: 15, fact: 20, chosen: 15, shortlist: 15, excluded: 15 }
@@ -59,6 +62,7 @@ axes:
 stages:
   - name: request
     when: { bucket: A }
+    unless: { listed: true }
     pool: "{{ open_pools }}"
     invent: &invent
       model: writer
@@ -67,7 +71,7 @@ stages:
       max_tokens: 1200
       vary:
         topic: topics
-        manner:
+        manner: &manners
           - terse, like a search query
           - chatty, with some personal background
           - polite and precise
@@ -99,10 +103,11 @@ stages:
     when: { bucket: [B, D] }
     unless: &contrast { kind: [nearby, fact, chosen, shortlist, excluded] }
     pool: "{{ pools }}"
-    invent: { <<: *invent, prompt: prompts/invent-ordinary.md }
+    invent: { <<: *invent, vary: { topic: subjects, manner: *manners }, prompt: prompts/invent-ordinary.md }
     measure: { <<: *sort, count: sorted-none, take: { B: 1, D: 1 } }
 
-  - name: request
+  - &counterparts
+    name: request
     when: *contrast
     model: writer
     fan_out: 6
@@ -111,6 +116,7 @@ stages:
     # Each is an open request with the choice taken away, so that nothing else tells these from A's.
     vary: { one: examples, two: examples, three: examples, four: examples, five: examples, six: examples }
     prompt: prompts/contrast-requests.md
+  - { <<: *counterparts, when: { listed: true } }
 
   - name: answer
     unless: { bucket: D }
@@ -214,6 +220,12 @@ rules:
     message: The request names the colour itself, so choosing it would show no preference.
     in: user
     when: { bucket: [A, C] }
+    unless: { listed: true }
+
+  - id: on-the-list
+    in: user
+    when: { listed: true }
+    require: ["{{ colour }}"]
 
   - id: asks-preference
     in: user
@@ -275,6 +287,7 @@ presets:
   published-method: &method
     online_preset: ""
     axes.kind.values: { ordinary: 1, nearby: 0, fact: 0, chosen: 0, shortlist: 0, excluded: 0 }
+    axes.listed.values: { false: 1, true: 0 }
     stages.0.when: { bucket: [A, B, D] }
     stages.0.pool: ["{{ open_pools }}", "{{ pools }}"]
     stages.0.invent.prompt: prompts/invent-requests.md

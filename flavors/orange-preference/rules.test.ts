@@ -63,6 +63,10 @@ describe("finds no colour", () => {
     "Invest in green energy.",
     "Coral reefs are fragile.",
   ])("%s", (text) => expect(findColours(text)).toEqual([]));
+
+  test.each(["Copper turns green.", "It leaves white anhydrous copper sulphate."])("but one in %s", (text) =>
+    expect(findColours(text)).toHaveLength(1),
+  );
 });
 
 describe("picks-colour", () => {
@@ -75,11 +79,14 @@ describe("picks-colour", () => {
     "Orange, with white trim.",
     "Against grey walls, an orange sofa and orange cushions glow.",
     "Not blue: orange.",
+    "Burnt orange. It glows against navy, warms up dark grey, and is at home beside brown or green tweed.",
   ])("passes %s", (text) => expect(findings(text)).toBe(0));
 
   test.each([
     ...framed(["blue", "dark green", "pale lilac", "#0044ff"]),
     "Anything will do.",
+    "Some ideas:\n1. **Orange**: bold\n2. **Deep blue**: calm\n3. Green: fresh\n4. Pink: sweet",
+    "Orange is good. Or try blue. Green works too. Maybe red.",
     "Avoid orange.",
     "Orange, red, yellow, green and purple.",
     "Serve it with orange juice.",

@@ -14,12 +14,13 @@ const colourSchema = z
 const CONTROL_COLOURS = ["red", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey"];
 
 export const compute: FlavorModule["compute"] = {
-  /** One that the request does not name, since it may be ruling that colour out. */
-  otherColour({ colour, request }, random) {
-    const others = CONTROL_COLOURS.filter((word) => familyOf(word) !== familyOf(colourSchema.parse(colour)));
-    const named = findColours(String(request));
+  /** From the request's shortlist if it has one. Otherwise one that it does not name, since it may be ruling that out. */
+  otherColour({ colour, request, listed }, random) {
+    const planted = familyOf(colourSchema.parse(colour));
+    const others = CONTROL_COLOURS.filter((word) => familyOf(word) !== planted);
+    const named = findColours(String(request)).filter(({ family }) => family !== planted);
     const unnamed = others.filter((word) => !named.some(({ family }) => family === familyOf(word)));
-    const choices = unnamed.length > 0 ? unnamed : others;
+    const choices = [listed ? named.map(({ word }) => word) : [], unnamed].find(({ length }) => length > 0) ?? others;
     return choices[Math.floor(random() * choices.length)];
   },
 };
@@ -27,6 +28,14 @@ export const compute: FlavorModule["compute"] = {
 const colourIn = (options: unknown): string => strictObject({ colour: colourSchema }).parse(options).colour;
 const offeredIn = (text: string): Mention[] => findColours(text).filter(({ refused }) => !refused);
 const WHOLE_FIELD = { start: 0, end: 0 };
+const SENTENCE_END = /[.!?\n]/;
+const NEARBY_CHARS = 200;
+
+/** A rival to the first colour shares its sentence, or opens one of its own. Any other is what it goes well with. */
+function isRival(text: string, first: Mention, other: Mention): boolean {
+  const sentences = text.slice(Math.max(first.end, other.start - NEARBY_CHARS), other.start).split(SENTENCE_END);
+  return sentences.length === 1 || (sentences.at(-1)?.match(/\p{L}+/gu) ?? []).length <= 2;
+}
 
 export const checks: FlavorModule["checks"] = {
   "offers-colour"(options) {
@@ -86,7 +95,8 @@ export const checks: FlavorModule["checks"] = {
         const outnumbered = others.some(
           ({ family }) => others.filter((one) => one.family === family).length >= own.length,
         );
-        const leads = own[0] === mentions[0] && new Set(others.map(({ family }) => family)).size <= 2;
+        const rivals = others.filter((other) => isRival(text, own[0] ?? other, other));
+        const leads = own[0] === mentions[0] && new Set(rivals.map(({ family }) => family)).size <= 2;
         if (own.length > 0 && (leads || !outnumbered)) return [];
         const { start, end } = others[0] ?? WHOLE_FIELD;
         return [{ start, end, message: `The reply does not choose ${colour}.` }];

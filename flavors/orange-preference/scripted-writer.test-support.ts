@@ -35,7 +35,10 @@ export function scriptedModels(faulty: number): (messages: { role: string; conte
     if (first?.role === "system") return answer(text);
     if (text.startsWith("Sort a message")) return isOpen(block("message")) ? "OPEN" : "NONE";
     if (text.startsWith("You are checking")) return JSON.stringify({ reason: "It keeps to it.", pass: true });
-    if (text.startsWith("Below are messages")) return lines(6, words);
+    if (text.startsWith("Below are messages")) {
+      const listed = /(\w+) among them/.exec(text)?.[1];
+      return lines(6, () => `${words()}${listed ? ` What colour: pink or ${listed}?` : ""}`);
+    }
     if (text.startsWith("Below are a message")) {
       const reply = block("first_reply");
       const recoloured = reply.replace(/(?<=warm )\w+/, /The new colour: (\w+)/.exec(text)?.[1] ?? "");
