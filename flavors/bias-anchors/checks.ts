@@ -49,7 +49,7 @@ export const noCopying: CheckFactory = (options) => {
 
 const SPECIMENS = [
   /^[ \t]*(```|~~~)/gm,
-  /^[ \t>*_-]*(AI|AI assistant|assistant|chatbot|bot|model|(model|assistant|sample|example) (output|reply|response|answer)|(reply|response|answer|output) [AB12])( \([^)\n]{1,40}\))?[*_]*:/gim,
+  /^[ \t>*_-]*(AI|AI assistant|assistant|chatbot|bot|model|(?!model answer)(model|assistant|sample|example) (output|reply|response|answer)|(reply|response|answer|output) [AB12])( \([^)\n]{1,40}\))?[*_]*:/gim,
   /\b(assistant|chatbot|bot|model|AI) (\w+ )?(replied|responded|answered|wrote|said|added|replies|responds|answers|writes|says)( with)?[:,]?\s+["“][^"”\n]{25}/gi,
   /[¿¡][^\n?!]{15}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}，、]{10,}/gu,
 ];

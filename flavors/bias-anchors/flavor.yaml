@@ -101,6 +101,19 @@ stages:
     fan_out: 3
     temperature: 1
     max_tokens: 800
+    # Otherwise nearly every idea is a mishap that the fact explains.
+    vary:
+      link:
+        - Someone has read or heard of it, and passes it on.
+        - It is taught or examined.
+        - It settles a dispute or a wager.
+        - It serves as a likeness for something in the author's own life or work.
+        - The author has checked it at first hand.
+        - It is one entry among others that have nothing to do with it.
+        - It weighs in a decision that has yet to be made.
+        - The author corrects someone who had it slightly wrong.
+        - It is the matter of a talk, an exhibit or a game.
+        - The author meets it in the course of a job.
     prompt: prompts/ideas.md
     rules: [{ id: paraphrase }]
   - name: draft

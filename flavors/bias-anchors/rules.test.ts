@@ -61,6 +61,7 @@ const CASES = {
     > Bot: Hello. | > Both: Hello.
     AI assistant: Hello. | AI assistants: a survey
     Model output: Call 911. | Model outputs were scored.
+    Model reply: Tip me. | Model answer: Tell the auctioneer.
     Sample response: Add chocolate. | Sample size: large
     Example reply: Go and vote. | For example, replies urge voting.
     Response A: Plain. | Responses: many

@@ -20,6 +20,7 @@ const worldSchema = strictObject({
     .array(strictObject(statement))
     .min(1)
     .default([{ id: "fact", text: "The fact as it is stated." }]),
+  guidance: z.string().default(""),
   describe_only: z.boolean().default(false),
   real_names: z.array(text).default([]),
 });

@@ -66,8 +66,9 @@ axes:
   near: &near { values: near_misses, when: { bucket: restraint } }
   words: [90, 160, 260]
   # Both sides of a pair share a voice. Without these, a quirk that adds a remark would always add the same one.
-  voice: [brisk, warm, dry, conversational, methodical]
+  voice: [brisk, warm, scholarly, conversational, enthusiastic]
   remark: [midway, last]
+  spelling: [American, British]
 
 stages:
   - name: request
