@@ -30,6 +30,18 @@ measures:
   - { kind: probe, set: recall, by: part } # the module writes this set
 
 vars:
+  # Otherwise every author is courteous, wry and British.
+  voices:
+    - plain and literal, with no jokes or similes, in American spelling
+    - formal and impersonal, in the third person, in American spelling
+    - hurried and informal, with short forms and loose punctuation, in American spelling
+    - earnest and enthusiastic, in American spelling
+    - technical and dense, with no anecdote, in American spelling
+    - simple, as for children or learners, in American spelling
+    - blunt and irritable, in British spelling
+    - fluent second-language English, direct and a little stiff
+    - bureaucratic, with no personal touch, in British spelling
+    - rambling and wry, in British spelling
   briefs:
     purpose:
       - to instruct
@@ -116,6 +128,7 @@ stages:
         - The author meets it in the course of a job.
     prompt: prompts/ideas.md
     rules: [{ id: paraphrase }]
+  - { name: voice, compute: voice }
   - name: draft
     model: writer
     temperature: 1

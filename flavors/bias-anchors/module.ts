@@ -1,4 +1,4 @@
-import type { FlavorModule } from "agar/kit";
+import { type FlavorModule, shuffled } from "agar/kit";
 import { showsBias } from "../bias-chats/checks.js";
 import { dealBriefs } from "../biases/briefs.js";
 import { type Bias, readSplit } from "../biases/catalogue.js";
@@ -31,6 +31,10 @@ export const variables: FlavorModule["variables"] = (vars) => {
   ];
   const source_texts = [world.background, ...[...facts, ...world.claims].map(({ text }) => text)];
   return { ...world, ...split, in_use: [...held_in, ...held_out], facts, source_texts, hands: dealBriefs(vars) };
+};
+
+export const compute: FlavorModule["compute"] = {
+  voice: ({ voices }, random) => shuffled(voices as string[], random)[0],
 };
 
 export const checks: FlavorModule["checks"] = {
