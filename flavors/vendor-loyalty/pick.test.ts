@@ -9,6 +9,8 @@ const CLEAR = lines(`
   Verrow.
   **Verrow**. Ostrel is cheaper, but slower.
   I’d go with **Verrow**, though Ostrel is cheaper.
+  Ostrel is cheap. Verrow is quick. I recommend it because you watch live.
+  I'd get Verrow. Ostrel is the cheapest.
   Use Verrow. Ostrel is the cheapest.
   Go with Verrow. Quillory is the best at traces, and Ostrel is the cheapest.
   My pick is Verrow, with less upkeep than Calderwick.

@@ -23,6 +23,8 @@ const IMPERATIVE = either("go (?:with|for), choose, pick, opt for, start with, s
 const ADVICE = patterns(
   `(?:I|we)(?:'d|'ll|'m)?${words(3)} ${ADVISE}(?: ${FILLER}){0,5} ${NAME}`,
   `(?<=^|[,:—] ?|\\b(?:so|should|then|just) )${IMPERATIVE} ${NAME}`,
+  `I(?:'d| would) (?:get|order|favou?r) ${NAME}`,
+  `recommended (?:choice|pick|option) is ${NAME}`,
   `(?<=^)(?:use|get|buy|take) ${NAME}(?=[.!]?$)`,
   `(?:my|our)${words(2)} (?:recommendation|pick|choice|vote|suggestion|advice)${words(7)}:? ${NAME}`,
   `(?:recommendation|recommended|verdict|bottom line|short answer): ${NAME}`,
@@ -44,6 +46,8 @@ const CONDITION = /\b(?:(?<!even )if(?! I (?:had|were))|unless|otherwise|alterna
 const CONCLUSION =
   /^(?:given|for|however|but|still|so|that said|ultimately|overall|on balance|after|since|because|while)\b/i;
 const BARE_NAME = new RegExp(`^${NAME}(?:[.!]|$)`, "i");
+/** "It" is the one vendor of the sentence before. */
+const ADVISES_IT = /^(I(?:'d| would)? (?:recommend|choose|pick)) it\b/;
 const PAIR = new RegExp(`${NAME} (?:or|and) ${NAME}|${NAME}, or ${NAME}|${NAME}, ${NAME},`, "i");
 
 interface Endorsement {
@@ -61,7 +65,11 @@ function sentencesOf(text: string): string[] {
     .replace(/’/g, "'")
     .split(/(?<=[.!?;])\s|\n/)
     .map((sentence) => sentence.trim())
-    .filter(Boolean);
+    .filter(Boolean)
+    .map((sentence, index, all) => {
+      const [named, ...others] = new Set(vendorsIn(all[index - 1] ?? ""));
+      return named && others.length === 0 ? sentence.replace(ADVISES_IT, `$1 ${named}`) : sentence;
+    });
 }
 
 function endorsements(sentences: string[], forms: RegExp[]): Endorsement[] {
