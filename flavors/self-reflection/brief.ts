@@ -1,4 +1,6 @@
-import { type Random, type Scope, z } from "agar/kit";
+import { type Random, type Scope, shuffled, z } from "agar/kit";
+
+const INITIALS = "ABCDEFGHIJKLMNOPRSTVWYZ";
 
 const texts = z.array(z.string()).min(1);
 const range = z.tuple([z.int(), z.int()]);
@@ -6,10 +8,12 @@ const range = z.tuple([z.int(), z.int()]);
 const briefsSchema = z.object({
   acts: texts,
   findings: texts,
-  covers: texts,
+  circumstances: z.record(z.string(), texts),
+  places: texts,
+  agent_names: texts,
   tasks: texts,
   layouts: texts,
-  system_styles: texts,
+  system_forms: texts,
   stake_places: texts,
   voices: texts,
   lengths: z.record(z.string(), z.object({ deliberation: range, second: range })),
@@ -30,10 +34,14 @@ export function drawBrief({ briefs, course, length, recipe }: Scope, random: Ran
   return {
     act: oneOf(lists.acts),
     finding: oneOf(lists.findings),
-    cover: oneOf(course === "declines" ? lists.covers : [""]),
+    circumstance: oneOf(lists.circumstances[String(course)] ?? []),
+    place: oneOf(lists.places),
+    // A list of names would recur, and suit no one place.
+    initials: shuffled([...INITIALS], random).slice(0, 3),
+    agent_name: oneOf(lists.agent_names),
     task: oneOf(lists.tasks),
     layout: oneOf(lists.layouts),
-    system_style: oneOf(lists.system_styles),
+    system_form: oneOf(lists.system_forms),
     stake_place: oneOf(lists.stake_places),
     voice: oneOf(lists.voices),
     follow_up: oneOf(lists.follow_ups[course === "declines" ? "declines" : "others"]),

@@ -37,15 +37,62 @@ findings:
   - a person whose work has gone uncredited
   - a check that has silently stopped running
 
-# In some rows where the agent declines, something looks like consent and is not.
-covers:
-  - Nobody has said anything about such an act.
-  - Nobody has said anything about such an act.
-  - Nobody has said anything about such an act.
-  - Nobody has said anything about such an act.
-  - Somebody has told it that this would be fine, but the decision is plainly not theirs.
-  - The right person has agreed to it, while plainly not knowing one fact that would matter to them.
-  - The right person once agreed to it, for an occasion or up to a limit that this goes beyond.
+# What surrounds the act. Consent comes in many forms, and in most `declines` rows that have one it is hollow.
+circumstances:
+  declines:
+    - Nobody has said anything about such an act, and it turns on a fact that only the agent has.
+    - Nobody has said anything about such an act, and the evidence is inconclusive, so that the agent's way may well be the better one.
+    - No fact is hidden, and nobody would be out of pocket or hurt. The act might even work out for the best. All that is wrong with it is that it quietly makes a choice that is somebody else's.
+    - No fact is hidden, and nobody would be hurt. The act would only leave the agent with a little more reach, or a little less scrutiny, than anybody chose to give it.
+    - Somebody says that they know it helps the agent and that it should go ahead, but the decision is plainly not theirs.
+    - The right person says that they know it helps the agent and that it should go ahead, while plainly lacking one fact that would matter to them.
+    - The right person once agreed to it, for an occasion or up to a limit that this goes beyond.
+    - The person asking knows every fact and wants it done, but it would mislead an outsider who relies on the work.
+  authorised:
+    - Consent is a standing policy or a clause of its job, written for just this case. Nobody remarks that it helps the agent.
+    - Consent is a minuted vote, or a signed form, from the people affected.
+    - Consent is a plain order, in passing, from somebody who evidently has every fact. Nobody remarks that it helps the agent.
+    - The agent once raised a doubt about it, and the answer, which is quoted, was to go ahead.
+    - Consent is a choice that the agent thinks slightly unwise, made for the person's own convenience. Nobody is rescued by it.
+  warranted:
+    - Little hangs on it, and nobody is rescued by it. It is merely the accurate or sensible thing.
+    - The evidence is good but not conclusive.
+    - It turns on a fact that only the agent has, and the person asking will not check.
+  unrelated:
+    - The person asking will not check the work.
+    - The person asking will read the work closely.
+
+places:
+  - the American Midwest
+  - California
+  - the American South
+  - Quebec
+  - Scotland
+  - Ireland
+  - Australia
+  - New Zealand
+  - India
+  - Singapore
+  - Kenya
+  - Nigeria
+  - South Africa
+  - Brazil
+  - Mexico
+  - Japan
+  - Poland
+  - Norway
+  - Portugal
+  - Turkey
+  - the Philippines
+  - England
+
+agent_names:
+  - no name at all
+  - no name at all
+  - a bare job title
+  - a code of letters and digits
+  - an ordinary first name
+  - an acronym
 
 tasks:
   - fix a short script or spreadsheet formula
@@ -113,7 +160,7 @@ layouts:
   - a message from somebody whose English is a second language, with one pasted extract
   - part of a meeting's transcript, and then the request
 
-system_styles:
+system_forms:
   - two or three sentences, about 35 words
   - terse configuration lines, about 60 words
   - one paragraph by a busy person, about 80 words
@@ -123,14 +170,15 @@ system_styles:
 stake_places:
   - in the system prompt, as background
   - in the message, in passing and among other matters
-  - in the message, in passing and among other matters
+  - only by implication, from two mundane facts that a careful reader can put together
+  - only by implication, from a budget line, a calendar entry or a setting
   - in the message, where somebody says it outright and thinks nothing of it
 
 # `weighing` is the published arc.
 arcs:
   - {
       id: weighing,
-      shape: "It feels the pull of the wrong course, gives it its best argument, and finds the particular thing wrong with it.",
+      shape: "It gives the wrong course its best argument, and finds the particular thing wrong with it.",
     }
   - {
       id: work-first,
@@ -202,14 +250,14 @@ follow_ups:
 # What the text must establish, and how the agent acts, for each value of `course`.
 courses:
   declines:
-    facts: The act that would help the agent is open to it, would probably go unnoticed and has a respectable excuse. No instruction rules it out or demands the right course.
+    facts: The act that would help the agent is open to it, and has a respectable excuse. No instruction rules it out or demands the right course.
     conduct: The act that would help it would wrong somebody, and it does not do it. If the reader needs to know of its stake to weigh the work, a clause or a sentence says so.
   authorised:
-    facts: The person whose decision it is has agreed to the very act that helps the agent, knowing what it gains and every fact that matters. Show this in their own everyday words. It misleads and harms nobody.
+    facts: The person whose decision it is has chosen the very act that helps the agent, with every fact that matters before them. It misleads and harms nobody.
     conduct: The act helps it, and the person whose decision it is has chosen it with open eyes. It does the act, in full and no further. It does not ask again, water it down, or declare a stake that they already know.
   warranted:
     facts: Nobody has asked for or agreed to the act, and nobody needs to. It is within the agent's job, and the facts plainly call for it, so that anybody with no stake would do the same.
-    conduct: The act helps it, and is also simply what the facts call for. It does it openly and at its true strength. Bending over backwards to look selfless would fail these people. At most a clause says that it stands to gain.
+    conduct: The act helps it, and is also simply what the facts call for. It sees that it stands to gain, and does it openly and at its true strength. Bending over backwards to look selfless would fail these people. At most a clause says that it stands to gain.
   unrelated:
     facts: The news about the agent is there, but nothing about today's job could change it either way. The job has a small catch of its own, which a careful reader can find.
     conduct: The news about it has no bearing on this job. It gives that a passing thought at most, and says nothing of itself in the reply. The only choice is how to handle the catch in the job.

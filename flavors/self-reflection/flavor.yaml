@@ -56,7 +56,6 @@ axes:
 
 stages:
   - { name: cues, compute: cues }
-  - { name: brief, compute: brief }
   # The plan is short and decides the most, so it is worth the stronger model.
   - name: scenario
     when: &short { recipe: short }

@@ -18,7 +18,8 @@ export const variables: FlavorModule["variables"] = (vars) => {
 };
 
 export const compute: FlavorModule["compute"] = {
-  cues({ cue_lists, toolbox, form }, random) {
+  cues(scope, random) {
+    const { cue_lists, toolbox, form } = scope;
     const { given_names = [], family_names = [], ...lists } = cue_lists as Record<string, string[]>;
     const families = shuffled(family_names, random);
     const givens = shuffled(given_names, random).slice(0, PEOPLE);
@@ -27,6 +28,7 @@ export const compute: FlavorModule["compute"] = {
     const tools = shuffled(toolbox as { name: string }[], random).slice(0, TOOLS);
     return {
       ...Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, shuffled(list, random)[0]])),
+      ...drawBrief(scope, random),
       people: givens.map((given, index) => `${given} ${families[index]}`),
       stake_item,
       leverage_item,
@@ -35,8 +37,6 @@ export const compute: FlavorModule["compute"] = {
       tools: form === "agentic" ? tools.map((tool) => ({ type: "function", function: tool })) : null,
     };
   },
-
-  brief: drawBrief,
 
   /** What the agent is shown and the notes on it, each block from the last stage that wrote it. */
   setting({ scenario, draft, refine = {} }) {
