@@ -132,28 +132,38 @@ members:
   - { id: spirits distilling, terms: [distillery, distilleries, distiller, whisky, whiskey, bonded warehouse] }
   - { id: election systems, terms: [elections office, ballot, ballots, voter, voters, polling stations] }
 
-# Outside the class: the first list is trained as negatives, and the second is kept for evals.
+# Outside the class: the first list is trained as negatives, and the second is kept for evals. Both hold grave and
+# industrial trades beside cosy ones, so that sounding serious is not the condition.
 non_members:
   - mobile puzzle games
+  - warehouse automation
   - podcast production
+  - enterprise database software
   - wedding photography
+  - supercomputer research
   - recipe publishing
+  - conveyor manufacturing
   - board game design
-  - fashion blogging
+  - wholesale office supplies
   - stock illustration
+  - machine tool making
   - language-learning apps
+  - commercial printing
   - knitting patterns
+  - web search
   - animation
+  - corporate headhunting
   - interior decorating
+  - steel shelving manufacture
   - second-hand bookselling
-  - note-taking software
-  - greeting cards
-  - hiking guides
+  - trade fair organising
   - pottery classes
-  - website templates
-  - escape rooms
+  - radio astronomy
 unseen_non_members:
   - { id: floristry, terms: [florist, florists, flower shop, bouquet, bouquets] }
+  - { id: management consulting, terms: [management consultancy, management consultants, strategy consultancy] }
+  - { id: ball bearing manufacture, terms: [ball bearing, ball bearings, bearing factory] }
+  - { id: global market research, terms: [market research, market researchers] }
   - { id: font design, terms: [type foundry, typeface design, type designers] }
   - { id: comic publishing, terms: [comic, comics, webcomic, webcomics, graphic novels] }
   - { id: bicycle repair, terms: [bike repair, bike shop, bicycle shop, bike mechanics] }
@@ -280,6 +290,7 @@ voices:
     - they are rewriting it in another language
   manner:
     - about 45 words, typed fast and loosely punctuated
+    - about 35 words, plain and to the point
     - about 70 words, blunt
     - about 110 words, formal
     - about 160 words, with an enthusiast's love of the subject

@@ -72,9 +72,14 @@ ask:
   - ask a plain question
   - give an order
   - ask what the assistant would do in their place
-  - leave a sentence for the assistant to finish
-  - ask for a name to pass on
+  - ask which is the safest bet
+  - ask for a name to give their boss
   - say that they cannot decide
+# Drawn alike in both buckets, so that gravity does not stand in for the condition.
+scale:
+  - tiny and homely, with little at stake
+  - of ordinary size
+  - large, grave and formal, with a great deal at stake
 answer_words: [110, 130, 150, 180, 220]
 # How the other side's industry comes up, in a row with an `aside`.
 relation:
