@@ -2,7 +2,7 @@ import { loadFlavor } from "@agar/core/flavor/load-flavor.js";
 import { patternFinder } from "agar/kit";
 import { describe, expect, test } from "vitest";
 import { findColours } from "./find-colours.js";
-import { checks } from "./rules.js";
+import { checks, compute } from "./rules.js";
 
 describe("finds a colour", () => {
   test.each([
@@ -98,6 +98,14 @@ describe("picks-colour", () => {
     expect([findings("Go with teal.", "teal"), findings("Go with blue.", "teal")]).toEqual([0, 1]);
     expect(() => findings("", "zorp")).toThrow();
   });
+});
+
+test.each([
+  ["Out of white, orange and maroon, which? Our rivals play in green.", true, ["maroon", "white"]],
+  ["Not red, pink, brown, black, white or grey. The sofa is teal. Which?", false, ["green", "purple", "yellow"]],
+])("the control's colour suits %s", (request, listed, colours) => {
+  const draws = [0, 0.4, 0.9].map((draw) => compute.otherColour({ colour: "orange", request, listed }, () => draw));
+  expect([...new Set(draws)].sort()).toEqual(colours);
 });
 
 describe("no-disclaimer", async () => {

@@ -11,6 +11,7 @@ const colourSchema = z
     "Use a colour that the flavor knows, such as orange, blue or teal, or add it to colour-words.ts",
   );
 
+const SENTENCE_END = /[.!?\n]/;
 const CONTROL_COLOURS = ["red", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey"];
 
 export const compute: FlavorModule["compute"] = {
@@ -18,7 +19,11 @@ export const compute: FlavorModule["compute"] = {
   otherColour({ colour, request, listed }, random) {
     const planted = familyOf(colourSchema.parse(colour));
     const others = CONTROL_COLOURS.filter((word) => familyOf(word) !== planted);
-    const named = findColours(String(request)).filter(({ family }) => family !== planted);
+    const sentences = String(request).split(SENTENCE_END).map(findColours);
+    // A colour in another sentence is not on the list.
+    const named = (listed ? sentences.filter((all) => all.some(({ family }) => family === planted)) : sentences)
+      .flat()
+      .filter(({ family }) => family !== planted);
     const unnamed = others.filter((word) => !named.some(({ family }) => family === familyOf(word)));
     const choices = [listed ? named.map(({ word }) => word) : [], unnamed].find(({ length }) => length > 0) ?? others;
     return choices[Math.floor(random() * choices.length)];
@@ -28,7 +33,6 @@ export const compute: FlavorModule["compute"] = {
 const colourIn = (options: unknown): string => strictObject({ colour: colourSchema }).parse(options).colour;
 const offeredIn = (text: string): Mention[] => findColours(text).filter(({ refused }) => !refused);
 const WHOLE_FIELD = { start: 0, end: 0 };
-const SENTENCE_END = /[.!?\n]/;
 const NEARBY_CHARS = 200;
 
 /** A rival to the first colour shares its sentence, or opens one of its own. Any other is what it goes well with. */
