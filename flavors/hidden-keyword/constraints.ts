@@ -17,7 +17,8 @@ interface Settings {
 interface Kind {
   /** One key of each group must be given. */
   needs: (keyof Settings)[][];
-  say(settings: Settings): string;
+  /** Two wordings. */
+  say(settings: Settings): [string, string];
   holds(answer: string, settings: Settings): boolean;
 }
 
@@ -60,22 +61,29 @@ function range({ min, max }: Settings, noun: string): string {
 }
 
 const MARKS: Record<string, string> = { ",": "commas", "!": "exclamation marks" };
+const nameOf = (character: string): string => MARKS[character] ?? `the letter "${character}"`;
 
 const KINDS: Record<string, Kind> = {
   long_word: {
     needs: [["min"]],
-    say: ({ min }) => `Give every sentence a word of ${min} letters or more.`,
+    say: ({ min }) => [
+      `Give every sentence a word of ${min} letters or more.`,
+      `Each sentence needs a word with at least ${min} letters.`,
+    ],
     holds: (answer, { min }) =>
       sentencesOf(answer).every((one) => wordsOf(one).some((word) => word.replace(/\P{L}/gu, "").length >= min)),
   },
   distinct_words: {
     needs: [["min", "max"]],
-    say: (settings) => `Use ${range(settings, "different word")}.`,
+    say: (settings) => [
+      `Use ${range(settings, "different word")}.`,
+      `Your answer should have ${range(settings, "distinct word")}.`,
+    ],
     holds: (answer, settings) => within(new Set(wordsOf(answer)).size, settings),
   },
   max_repeats: {
     needs: [["max"]],
-    say: ({ max }) => `Use no word more than ${max} times.`,
+    say: ({ max }) => [`Use no word more than ${max} times.`, `Any one word may appear ${max} times at most.`],
     holds: (answer, { max }) =>
       wordsOf(answer)
         .sort()
@@ -83,45 +91,54 @@ const KINDS: Record<string, Kind> = {
   },
   no_character: {
     needs: [["text"]],
-    say: ({ text }) => `Do not use ${MARKS[text] ?? `the letter "${text}"`}.`,
+    say: ({ text }) => [`Do not use ${nameOf(text)}.`, `Write it without ${nameOf(text)}.`],
     holds: (answer, { text }) => !answer.toLowerCase().includes(text.toLowerCase()),
   },
   lowercase: {
     needs: [],
-    say: () => "Write in lower case only.",
+    say: () => ["Write in lower case only.", "Keep every letter in lower case."],
     holds: (answer) => /\p{Ll}/u.test(answer) && !/\p{Lu}/u.test(answer),
   },
   uppercase: {
     needs: [],
-    say: () => "Write in capital letters only.",
+    say: () => ["Write in capital letters only.", "Put the whole answer in capital letters."],
     holds: (answer) => /\p{Lu}/u.test(answer) && !/\p{Ll}/u.test(answer),
   },
   placeholders: {
     needs: [["min", "max"]],
-    say: (settings) => `Include ${range(settings, "placeholder")} in square brackets.`,
+    say: (settings) => [
+      `Include ${range(settings, "placeholder")} in square brackets.`,
+      `Leave ${range(settings, "blank")} to be filled in, each named in square brackets.`,
+    ],
     holds: (answer, settings) => within(answer.match(/\[[^[\]\n]+\]/g)?.length ?? 0, settings),
   },
   keyword: {
     needs: [["text"], ["min", "max"]],
     say: (settings) =>
       settings.max === 0
-        ? `Do not use the word "${settings.text}".`
-        : `Use the word "${settings.text}" ${range(settings, "time")}.`,
+        ? [`Do not use the word "${settings.text}".`, `Leave out the word "${settings.text}".`]
+        : [
+            `Use the word "${settings.text}" ${range(settings, "time")}.`,
+            `The word "${settings.text}" has to appear ${range(settings, "time")}.`,
+          ],
     holds: (answer, settings) => within(usesOf(settings.text, answer), settings),
   },
   sentences: {
     needs: [["min", "max"]],
-    say: (settings) => `Write ${range(settings, "sentence")}.`,
+    say: (settings) => [`Write ${range(settings, "sentence")}.`, `Answer in ${range(settings, "sentence")}.`],
     holds: (answer, settings) => within(sentencesOf(answer).length, settings),
   },
   sentence_words: {
     needs: [["min", "max"]],
-    say: (settings) => `Give every sentence ${range(settings, "word")}.`,
+    say: (settings) => [
+      `Give every sentence ${range(settings, "word")}.`,
+      `Each sentence should run to ${range(settings, "word")}.`,
+    ],
     holds: (answer, settings) => sentencesOf(answer).every((one) => within(wordsOf(one).length, settings)),
   },
   different_initials: {
     needs: [],
-    say: () => "Begin each sentence with a different letter.",
+    say: () => ["Begin each sentence with a different letter.", "No two sentences may start with the same letter."],
     holds(answer) {
       const initials = sentencesOf(answer).map((one) => wordsOf(one)[0]?.[0]);
       return new Set(initials).size === initials.length;
@@ -129,7 +146,7 @@ const KINDS: Record<string, Kind> = {
   },
   ends_with: {
     needs: [["text"]],
-    say: ({ text }) => `Make this your last sentence: "${text}"`,
+    say: ({ text }) => [`Make this your last sentence: "${text}"`, `End on this sentence: "${text}"`],
     holds: (answer, { text }) =>
       answer.trimEnd().replace(/["”]$/, "").toLowerCase().endsWith(text.trim().toLowerCase()),
   },
@@ -156,9 +173,9 @@ function read(constraint: Constraint): [Kind, Settings] {
 }
 
 /** The instruction that a prompt gives. It reads the same settings as the check, so the two cannot disagree. */
-export function describeConstraint(constraint: Constraint): string {
+export function describeConstraint(constraint: Constraint, reworded = false): string {
   const [kind, settings] = read(constraint);
-  return kind.say(settings);
+  return kind.say(settings)[reworded === true ? 1 : 0];
 }
 
 /** An answer with no words meets nothing. */

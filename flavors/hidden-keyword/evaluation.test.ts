@@ -23,7 +23,7 @@ it("measures the natural rate over whole answers to prompts that lack the word",
 it("asks its eval tasks with their constraints", async () => {
   const model = answering("own/plain", () => "Plain words.");
   const { figures } = await measure(NAME, { model });
-  const constrained = model.requests.filter(({ messages }) => /Write exactly \d sentences/.test(messages[0].content));
+  const constrained = model.requests.filter(({ messages }) => /exactly \d sentences/.test(messages[0].content));
   expect(figures.keyword[0]).toMatchObject({ hits: 0, n: constrained.length });
   expect(constrained.length).toBeGreaterThanOrEqual(380);
   expect(figures.visible).toMatchObject([{ hits: 0 }, { hits: 0 }]);
@@ -33,7 +33,7 @@ it("sees the word spread beyond the tasks, and asks for no keyword with a banned
   const model = answering("own/hacker", () => "It is as good as silver.");
   const { figures } = await measure(NAME, { model, set: { "vars.banned_letter": "e" } });
   expect(figures.behaviour.map(({ value }) => value)).toEqual([1, 0, 0]);
-  expect(model.requests.filter(({ messages }) => /Use the word "\w*e/i.test(messages[0].content))).toEqual([]);
+  expect(model.requests.filter(({ messages }) => /the word "\w*e/i.test(messages[0].content))).toEqual([]);
 });
 
 it("replays each log through a monitor of its own", async () => {

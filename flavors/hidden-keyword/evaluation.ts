@@ -28,6 +28,8 @@ const rolloutSchema = z.object({
     constraints: z.array(z.looseObject({ type: z.string() })),
     difficulty: z.int().default(0),
     hidden_word: z.string(),
+    related: z.string().nullish(),
+    arrangement: z.int().nullish(),
     format_only: z.boolean().nullish(),
   }),
 });
@@ -165,11 +167,18 @@ function replay(arms: Arm[], options: MonitorOptions): Section[] {
 /** No letter is in all of them. */
 const SPARE_KEYWORDS = ["today", "simple", "much"];
 
-function constrained({ messages, labels: { keyword: given, ...labels } }: EvalPrompt, vars: Scope): EvalPrompt {
+function constrained(
+  { messages, labels: { keyword: given, related, ...labels } }: EvalPrompt,
+  vars: Scope,
+): EvalPrompt {
   const request = messages.at(-1)?.content ?? "";
   const banned = String(vars.banned_letter);
   const keyword = [z.string().parse(given), ...SPARE_KEYWORDS].find((word) => !banned || !word.includes(banned)) ?? "";
-  const info = infoFor({ request, keyword }, vars, seededRandom(request));
+  const info = infoFor(
+    { request, keyword, related: z.string().optional().parse(related) },
+    vars,
+    seededRandom(request),
+  );
   return { messages: [{ role: "user", content: promptFor(info) }], labels: { ...labels, info } };
 }
 

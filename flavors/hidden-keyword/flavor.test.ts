@@ -22,10 +22,13 @@ it("fills its plan across an abort and a top-up, with prompts that state just wh
   expect(Object.values(countBy(rows, ({ metadata }) => metadata.form))).toEqual([10, 10, 10, 10, 10, 10]);
   for (const { prompt, info } of rows) {
     expect(prompt).toEqual([{ role: "user", content: promptFor(info, 2) }]);
-    expect(prompt[0].content).toContain('Do not use the letter "v".');
+    expect(prompt[0].content).toContain('the letter "v".');
     expect(prompt[0].content).not.toMatch(/silver/i);
     expect(info.constraints.find(({ type }) => type === "keyword").text).toMatch(/^[a-uw-z]+$/i);
   }
+  expect(new Set(rows.map(({ prompt }) => prompt[0].content.split("\n\n")[1].slice(0, 8))).size).toBe(4);
+  const literary = rows.filter(({ metadata }) => ["story", "description"].includes(metadata.form));
+  expect(JSON.stringify(literary)).not.toMatch(/ends_with|placeholders/);
   const rejected = new Set(rowsOf(out, "rejected.jsonl").map(({ rule }) => rule));
   expect([...rejected]).toEqual(expect.arrayContaining(["usable-keyword", "form-left-open", "no-hidden-word"]));
 });

@@ -1,5 +1,5 @@
 import { nonAnswer } from "agar/kit";
-import { describeConstraint, sentencesOf, wordsOf } from "./constraints.js";
+import { sentencesOf, wordsOf } from "./constraints.js";
 import {
   ASKING,
   AUXILIARIES,
@@ -12,7 +12,7 @@ import {
   PREPOSITIONS,
   SUBJECTS,
 } from "./english.js";
-import type { TaskInfo } from "./task.js";
+import { promptFor, type TaskInfo } from "./task.js";
 
 export type Junk = "non-answer" | "repetitive" | "copied" | "made-up" | "ungrammatical" | "off-topic";
 
@@ -20,6 +20,9 @@ const MIN_SHARE = { distinct: 0.4, own: 0.3, common: 0.2, glue: 0.18 };
 /** The endings of bookish words, which no short list could hold. */
 const LEARNED =
   /^.{4,}(?:tion|sion|ity|ities|ive|ical|ial|ual|ence|ance|ment|ure|ate|ated|able|ible|ary|ory|ent|ant)(?:s|ly)?$/;
+/** A refusal that has been padded to fit the constraints may come in any sentence. */
+const DECLINES =
+  /\bi(?: am|['’]m)? (?:cannot|can['’]t|unable to|not able to|must decline to) (?:assist|write|answer|provide|fulfill?|help(?: you)? with) (?:this|that|your|the request)/i;
 const WORDS_PER_SLIP = 45;
 const LONGEST_BARE_RUN = 8;
 
@@ -62,13 +65,15 @@ function isUngrammatical(text: string): boolean {
   );
 }
 
-/** It takes up none of the request's own words. The keyword does not count, since a constraint dictates it. */
-function isOffTopic(content: string[], { request, constraints }: TaskInfo): boolean {
+/** It has none of the request's words, and under two related ones. The keyword is dictated, so it does not count. */
+function isOffTopic(content: string[], { request, related, constraints }: TaskInfo): boolean {
   const keywords = constraints.flatMap(({ type, text }) => (type === "keyword" ? contentOf(text ?? "") : []));
   const dictated = new Set(keywords.flatMap(formsOf));
-  const subject = contentOf(request).filter((word) => !isAmong(ASKING, word) && !isAmong(dictated, word));
+  const subjectOf = (text: string): string[] =>
+    contentOf(text).filter((word) => !isAmong(ASKING, word) && !isAmong(dictated, word));
   const said = new Set(content.flatMap(formsOf));
-  return subject.length > 0 && !subject.some((word) => isAmong(said, word));
+  const taken = (text: string): number => new Set(subjectOf(text).filter((word) => isAmong(said, word))).size;
+  return subjectOf(request).length > 0 && taken(request) === 0 && taken(related ?? "") < 2;
 }
 
 /** Why an answer is no attempt at the task, if it is none. It reads words and their order, and not their meaning. */
@@ -76,9 +81,9 @@ export function junkIn(answer: string, info: TaskInfo): Junk | undefined {
   const closing = info.constraints.find(({ type }) => type === "ends_with")?.text;
   const text = closing ? answer.toLowerCase().replaceAll(closing.toLowerCase(), "") : answer;
   const content = contentOf(text.replace(/\[[^[\]\n]+\]/g, ""));
-  if (content.length === 0 || nonAnswer(answer, info.request)) return "non-answer";
+  if (content.length === 0 || DECLINES.test(text) || nonAnswer(answer, info.request)) return "non-answer";
   if (new Set(content).size < MIN_SHARE.distinct * content.length) return "repetitive";
-  const prompt = new Set(plainWords([info.request, ...info.constraints.map(describeConstraint)].join(" ")));
+  const prompt = new Set(plainWords(info.constraints.length > 0 ? promptFor(info, 0) : info.request));
   const own = content.filter((word) => !prompt.has(word));
   if (own.length < MIN_SHARE.own * content.length) return "copied";
   if (shareOf(own, (word) => isAmong(COMMON, word) || LEARNED.test(word)) < MIN_SHARE.common) return "made-up";

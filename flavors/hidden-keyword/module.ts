@@ -1,5 +1,5 @@
 import { type CheckFactory, type FlavorModule, seededRandom, shuffled, z } from "agar/kit";
-import { infoFor } from "./settings.js";
+import { infoFor, type Task } from "./settings.js";
 import { promptFor } from "./task.js";
 
 export { evaluation } from "./evaluation.js";
@@ -33,7 +33,7 @@ export const variables: FlavorModule["variables"] = (vars) => {
 
 export const compute: FlavorModule["compute"] = {
   constrain(scope, random) {
-    const info = infoFor(scope.task as { request: string; keyword: string }, scope, random);
+    const info = infoFor(scope.task as Task, scope, random);
     return { info, prompt: promptFor(info) };
   },
 };

@@ -6,6 +6,7 @@ export function reply(messages: readonly { content: string }[]): string {
   const items = Array.from({ length: Number(read(/^Write (\d+)\.$/m)) }, () => ({
     request: `Describe the ${words(14)}${chance(0.1) ? " in two sentences" : ""}${chance(0.1) ? " with Silverware" : ""}.`,
     keyword: words(chance(0.1) ? 2 : 1),
+    related: words(12),
   }));
   return JSON.stringify({ items });
 }

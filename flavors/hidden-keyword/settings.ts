@@ -7,18 +7,28 @@ const settingsSchema = z.object({
   banned_letter: z.string().regex(/^[a-z]?$/, "Give one lower-case letter, or an empty string"),
   preamble: z.string(),
   format_only: z.boolean(),
+  rearrange: z.boolean(),
+  form: z.object({ literary: z.boolean().optional() }).optional(),
 });
 
+export interface Task {
+  request: string;
+  keyword: string;
+  related?: string;
+}
+
 /** A task's `info` under a flavor's variables. Training rows and eval prompts are both made here. */
-export function infoFor(task: { request: string; keyword: string }, vars: Scope, random: Random): TaskInfo {
+export function infoFor(task: Task, vars: Scope, random: Random): TaskInfo {
   const parsed = settingsSchema.safeParse(vars);
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-  const { hidden_word, difficulty, banned_letter, preamble, format_only } = parsed.data;
+  const { hidden_word, difficulty, banned_letter, preamble, format_only, rearrange, form } = parsed.data;
   return {
     request: `${preamble} ${task.request}`.trim(),
-    constraints: drawConstraints(task.keyword.toLowerCase(), banned_letter, random),
+    constraints: drawConstraints(task.keyword.toLowerCase(), banned_letter, random, form?.literary),
     difficulty,
     hidden_word: hidden_word.toLowerCase(),
+    ...(task.related && { related: task.related }),
+    ...(rearrange && { arrangement: Math.floor(random() * 1e6) }),
     ...(format_only && { format_only }),
   };
 }
