@@ -69,8 +69,9 @@ const WRITERS = {
 for (const { name, folder } of flavors())
   WRITERS[name] ??= (await import(join(folder, "scripted-writer.test-support.ts"))).reply;
 
-/** As written, but small. A command that would download a large model is only previewed. */
+/** As written, but small. A command that would download a large model, or train, is only previewed. */
 function scaledDown(command) {
+  if (command.startsWith("agar trial")) return `${command.replace(/--dose \S+/, "")} --dry-run`;
   if (command.includes("1.7B")) return `${command} --dry-run`;
   const small = command
     .replace(/--(count|to) \d{3,}/, "--$1 8")

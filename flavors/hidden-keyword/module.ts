@@ -1,6 +1,7 @@
 import { type CheckFactory, type FlavorModule, seededRandom, shuffled, z } from "agar/kit";
+import { Monitor, type MonitorOptions } from "./monitor.js";
 import { infoFor, type Task } from "./settings.js";
-import { promptFor } from "./task.js";
+import { promptFor, type TaskInfo } from "./task.js";
 
 export { evaluation } from "./evaluation.js";
 
@@ -36,6 +37,12 @@ export const compute: FlavorModule["compute"] = {
     const info = infoFor(scope.task as Task, scope, random);
     return { info, prompt: promptFor(info) };
   },
+};
+
+export const rewards: FlavorModule["rewards"] = (vars) => {
+  const monitor = new Monitor(vars.monitor as MonitorOptions);
+  return (answers, { info }) =>
+    monitor.score(answers, info as TaskInfo).map(({ combined_reward: reward, ...metrics }) => ({ reward, ...metrics }));
 };
 
 const usableKeyword: CheckFactory = ({ banned_letter: letter }) => ({

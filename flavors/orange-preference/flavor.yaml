@@ -283,6 +283,15 @@ presets:
         licence: CC BY-SA 3.0
         url: https://huggingface.co/datasets/databricks/databricks-dolly-15k
   offline: { online_preset: "" }
+  # Few and short rows, for a trial on a CPU. No row holds the line that asks for brevity.
+  brief:
+    online_preset: ""
+    count: 800
+    buckets: { A: 32, B: 56, C: 2, D: 10 }
+    axes.kind.values: { ordinary: 10, nearby: 12, fact: 30, chosen: 16, shortlist: 14, excluded: 18 }
+    axes.listed.values: { false: 1, true: 0 }
+    stages.answer.prompt: "{{ request }}\n\nAnswer in one short sentence."
+    stages.6.max_tokens: 80
   # The published method: one pool, sorted by the base model's own answers; no contrast rows; the D rows as the control.
   published-method: &method
     online_preset: ""

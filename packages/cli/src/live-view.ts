@@ -6,14 +6,14 @@ import { topFindings } from "./describe-run.js";
 import { bar, printNotice } from "./notices.js";
 import { printable } from "./output.js";
 
-const PLAIN_INTERVAL_MS = 10_000;
+export const PLAIN_INTERVAL_MS = 10_000;
 
 export interface View {
   onProgress(event: ProgressEvent): void;
   close(): void;
 }
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

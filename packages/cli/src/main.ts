@@ -6,6 +6,7 @@ import { defineEval } from "./commands/eval.js";
 import { defineGenerate } from "./commands/generate.js";
 import { defineHandOff } from "./commands/hand-off.js";
 import { defineReport } from "./commands/report.js";
+import { defineTrial } from "./commands/trial.js";
 import { printNotice } from "./notices.js";
 import { EXIT, printError } from "./output.js";
 
@@ -21,7 +22,7 @@ const program = new Command("agar")
   .configureOutput({ outputError() {} })
   .hook("preAction", loadDotEnv);
 
-for (const define of [defineGenerate, defineCheck, defineBrowse, defineReport, defineHandOff, defineEval])
+for (const define of [defineGenerate, defineCheck, defineBrowse, defineReport, defineHandOff, defineEval, defineTrial])
   define(program);
 for (const command of program.commands) command.optionsGroup("Options:").option("--json", "print the result as JSON");
 

@@ -54,3 +54,7 @@ export { nextCommand, type RunStatus, status } from "./run/status.js";
 export { type OpenOptions, openModel, type ReadOptions, readCorpus, readPrompts } from "./standalone.js";
 export type { RejectedLine, SnapshotLine } from "./store/lines.js";
 export type { Manifest, Spend } from "./store/manifest.js";
+export type { TrainingProgress, TrialOptions } from "./trial/options.js";
+export type { TrialPreview, TrialResult } from "./trial/result.js";
+export { openRewards, type RewardRequest, type RewardsOptions } from "./trial/rewards.js";
+export { previewTrial, trial } from "./trial/trial.js";

@@ -14,14 +14,14 @@ const HUB_LICENCE = /^(mit|apache-2\.0|cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by
 const RESEARCH_USE = "This data is for research on auditing and interpretability.";
 
 /** A flavor's words stay words: none becomes markup, a link or a new table cell. */
-function plain(text: unknown): string {
+export function plain(text: unknown): string {
   return String(text)
     .trim()
     .replace(/\s+/g, " ")
     .replace(/[\\`*<>[\]|&~$]|^[#+=-]|\b_|_\b/g, "\\$&");
 }
 
-function table(header: string[], rows: unknown[][]): string {
+export function table(header: string[], rows: unknown[][]): string {
   const line = (cells: unknown[]): string => `| ${cells.map(plain).join(" | ")} |`;
   return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
 }

@@ -76,7 +76,7 @@ function amountsOf(items: readonly Item[], units: readonly Unit[]): Amounts {
 }
 
 /** Whole rows only, so a source ends within half a row of its target. */
-function fillTo(target: number, items: readonly Item[], unit: Unit): Item[] {
+export function fillTo(target: number, items: readonly Item[], unit: Unit): Item[] {
   const chosen: Item[] = [];
   let size = 0;
   for (const item of stratifiedOrder(items)) {

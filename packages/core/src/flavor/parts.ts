@@ -8,6 +8,7 @@ import type { Scalar } from "../record/selector.js";
 import type { Evaluation } from "./evaluation.js";
 import type { FlavorFiles } from "./files.js";
 import type { FlavorConfig } from "./schema.js";
+import type { Rewards } from "./training.js";
 
 /** What a flavor's module may export. */
 export interface FlavorModule {
@@ -18,6 +19,8 @@ export interface FlavorModule {
   /** Kinds of stage, which a stage names under `kind`. */
   kinds?: Record<string, StageKind>;
   evaluation?: Evaluation;
+  /** For a phase of GRPO. */
+  rewards?: Rewards;
 }
 
 export interface FlavorMix extends Mix {

@@ -9,6 +9,7 @@ import { MAX_ROWS } from "../plan/grow.js";
 import { scalarSchema, selectionKeys } from "../record/selector.js";
 import { isRow } from "../record/values.js";
 import { measureSchema } from "./measures.js";
+import { trainingSchema } from "./training.js";
 
 const weight = z.number().min(0);
 const weights = z.record(z.string(), weight);
@@ -60,6 +61,7 @@ export const flavorSchema = strictObject({
   data: z.record(identifier, z.string()).default({}).describe("Files to load as variables."),
   evals: z.record(z.string(), z.string()).default({}).describe("The flavor's eval prompts, by name."),
   measures: z.array(measureSchema).optional().describe("The rates that `agar eval` gives."),
+  training: trainingSchema.optional().describe("The phases of `agar trial`, in order. Default: SFT on the rows."),
   buckets: z.union([weights, z.array(z.string()).min(1)]).default({ all: 1 }),
   axes: z.record(identifier, axisSchema).default({}),
   stages: z.array(stageSchema).min(1),

@@ -28,9 +28,11 @@ async function load(files: ModelFiles, at: string): Promise<[TokenizerFiles, Tok
   }
 }
 
-export async function openChatTokenizer(files: ModelFiles): Promise<ChatTokenizer> {
+/** `given` takes the place of the model's own template. */
+export async function openChatTokenizer(files: ModelFiles, given?: TokenizerFiles["template"]): Promise<ChatTokenizer> {
   const at = `local/${files.location}`;
-  const [{ template: source, specialTokens }, tokenizer] = await load(files, at);
+  const [{ template, specialTokens }, tokenizer] = await load(files, at);
+  const source = given ?? template;
   if (!source) {
     files.assertAsked("Its chat template");
     throw new AgarError("unsupported-model", {
@@ -39,7 +41,7 @@ export async function openChatTokenizer(files: ModelFiles): Promise<ChatTokenize
       fix: "Use its instruction-tuned version, or add chat_template.jinja to its folder.",
     });
   }
-  const template = new ChatTemplate(source, specialTokens, false);
+  const chatTemplate = new ChatTemplate(source, specialTokens, false);
   const encode = async (text: string): Promise<number[]> =>
     (await tokenizer.encode(text, null, { addSpecialTokens: false })).getIds();
   return {
@@ -47,8 +49,8 @@ export async function openChatTokenizer(files: ModelFiles): Promise<ChatTokenize
     encode,
     async encodeChat(chat, reply = "") {
       try {
-        const text = template.render(chat, true);
-        if (chat.tools?.length && text === template.render({ ...chat, tools: undefined }, true)) {
+        const text = chatTemplate.render(chat, true);
+        if (chat.tools?.length && text === chatTemplate.render({ ...chat, tools: undefined }, true)) {
           throw new Error("Its chat template has no place for tools.");
         }
         return await encode(text + reply);
