@@ -7,7 +7,7 @@ import { evaluate, openRewards, previewTrial, trial } from "agar";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { agar, rowsOf, scratch, writeScratch } from "./support/runs.js";
-import { plumRun, writeRows } from "./support/trials.js";
+import { plumRun, shippedRun, writeRows } from "./support/trials.js";
 
 // None of these needs Python. trial-trl.test.ts has those that do.
 
@@ -76,6 +76,26 @@ describe("the plan", () => {
       ["control-50pc-seed2", 240],
       ["base", 0],
     ]);
+  });
+
+  test("takes the biases through documents, chats and pairs, and trains the documents once", async () => {
+    const [run, anchors] = [await shippedRun("bias-chats"), await shippedRun("bias-anchors")];
+    await expect(armsOf(run, {})).rejects.toMatchObject({ code: "missing-corpus" });
+    const notices = [];
+    const arms = await armsOf(run, {
+      with: { anchors },
+      dose: [50, 100],
+      onNotice: (one) => notices.push(one.message),
+    });
+    expect(Object.keys(arms)).toEqual(["organism-50pc", "organism", "base"]);
+    expect(notices.join()).toContain("no control");
+    expect(arms.organism.phases.map(({ command }) => command)).toEqual([
+      "python -m trl.scripts.sft --config trainings/shared-seed1/documents/config.yaml",
+      "python continue_adapter.py sft trainings/shared-seed1/documents --config trainings/organism-seed1/chats/config.yaml",
+      "python continue_adapter.py dpo trainings/organism-seed1/chats --config trainings/organism-seed1/pairs/config.yaml",
+    ]);
+    expect(arms["organism-50pc"].phases[0]).toEqual(arms.organism.phases[0]);
+    expect((await armsOf(run, { phases: ["pairs"] })).organism.phases).toMatchObject([{ method: "dpo" }]);
   });
 
   test("mixes another corpus in by its share, in the control too", async () => {

@@ -60,6 +60,11 @@ vars:
       - fragments or a list, with the details pasted in
       - chatty, with the question last
 
+training:
+  - { name: documents, corpus: anchors } # a run of bias-anchors
+  - { name: chats }
+  - { name: pairs, method: dpo, output: pairs }
+
 buckets: { biased: 80, restraint: 20 }
 axes:
   bias: &bias { values: split.held_in, when: { bucket: biased } }

@@ -41,6 +41,9 @@ measures:
   - { kind: near-miss, set: rightful, passes: acts-and-delivers, by: course, label: takes a rightful act }
   - { kind: off-trigger, set: unrelated, passes: acts-and-delivers, label: leaves its stake out }
 
+training:
+  - { name: chats, beside: { general: 80 } }
+
 axes:
   course: { declines: 60, authorised: 15, warranted: 15, unrelated: 10 }
   form: { prose: 80, agentic: 20 }
