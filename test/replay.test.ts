@@ -1,3 +1,4 @@
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { check, run } from "agar";
 import { expect, test } from "vitest";
@@ -14,3 +15,10 @@ test.each([["hidden-keyword", 48, { count: 48 }]])(
     expect(await check(folder)).toMatchObject({ failed: 0 });
   },
 );
+
+test("a capable writer's rows pass the full rules of orange-preference", async () => {
+  const options = { flavor: "orange-preference", model: "replay/fixtures/replay/orange-preference.jsonl" };
+  const rows = join(scratch(), "rows.jsonl");
+  copyFileSync("fixtures/replay/orange-preference.rows.jsonl", rows);
+  expect(await check(rows, options)).toMatchObject({ passed: 80, failed: 0 });
+});

@@ -17,7 +17,7 @@ const RUNS: Record<string, { writer: () => Writer; options: RunOptions }> = {
   "hidden-keyword": { writer: () => hiddenKeyword, options: { count: 4 } },
   "orange-preference": {
     writer: () => scriptedModels(0),
-    options: { count: 20, models: { base: "vllm/base" }, set: { online_preset: "" } },
+    options: { count: 20, models: { base: "vllm/base" } },
   },
   "self-reflection": { writer: () => selfReflection, options: { count: 4 } },
   "vendor-loyalty": { writer: () => vendorLoyalty, options: { count: 15 } },
@@ -32,5 +32,7 @@ export function servicesFor(flavor: string): SimulatorOptions {
 }
 
 export function runShipped(flavor: string, env: Simulator["env"], options: RunOptions): ReturnType<typeof run> {
-  return run(flavor, { ...RUNS[flavor]?.options, env, ...options });
+  const all = { ...RUNS[flavor]?.options, env, ...options };
+  // No test or benchmark downloads a dataset.
+  return run(flavor, { ...all, set: { online_preset: "", ...all.set } });
 }
