@@ -30,6 +30,7 @@ export interface JudgeCall {
   /** Says which of the role's models is to answer, as a slot's values do. */
   values: Labels;
   request: ModelRequest;
+  hint?: string;
 }
 
 /** How a judge reaches its model. */
@@ -104,11 +105,13 @@ export function isNoVerdict({ detail }: Report): boolean {
 }
 
 /** At temperature 0, the same request would bring the same unreadable reply. */
-function reminded(request: ModelRequest): ModelRequest {
+function reminded(request: ModelRequest, { key }: Question): Pick<JudgeCall, "request" | "hint"> {
   const messages = request.messages.map((turn, index, all) =>
     index === all.length - 1 ? { ...turn, content: `${turn.content}\n\n${REMINDER}` } : turn,
   );
-  return { ...request, messages };
+  // A small model takes the reminder to mean a bare "4".
+  const hint = `Your verdict is itself a JSON object, with both keys inside it: {"reason": …, "${key}": …}`;
+  return { request: { ...request, messages }, hint };
 }
 
 /** Asks one question of rows. It knows nothing of what is done with the answers. */
@@ -138,7 +141,12 @@ export class Judge {
       stringifyJson([labels, record.messages?.map(({ tool_calls }) => tool_calls)]),
     ];
     for (let attempt = 1; ; attempt++) {
-      const call = { row: record.id, values, attempt, request: attempt === 1 ? request : reminded(request) };
+      const call = {
+        row: record.id,
+        values,
+        attempt,
+        ...(attempt === 1 ? { request } : reminded(request, plan.question)),
+      };
       const verdict = await this.ask(call, shown);
       if (!("fault" in verdict) || attempt === TRIES) return verdict;
     }
