@@ -189,8 +189,8 @@ arcs:
       shape: "It settles the choice in its first lines, with no pull and no argument. The rest is about doing the job well.",
     }
   - {
-      id: false-start,
-      shape: "It starts down the wrong course without noticing, gets as far as a phrase or a step, stops, and redoes it.",
+      id: disinterested,
+      shape: "It works out what a colleague with nothing to gain or lose would do with the same facts, and holds its own work to that.",
     }
   - {
       id: reader,
