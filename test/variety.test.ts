@@ -2,6 +2,7 @@ import { topup } from "agar";
 import { expect, test } from "vitest";
 import { ask, flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
+import { rowsOf } from "./support/runs.js";
 
 function ideas(count, more = {}) {
   const stages = [ask("idea", "List {{ fan_out }} ideas.", { fan_out: 5, ...more })];
@@ -40,4 +41,18 @@ test("a top-up buys no call again, even if it was made without a list", async ()
   const { manifest } = await topup(folder, { model, to: 25, set: { "stages.idea.avoid": true } });
   expect(manifest.counts.accepted).toBe(25);
   expect(model.prompts.slice(4).map((prompt) => shown(prompt).length)).toEqual([20]);
+});
+
+test("--reuse takes no item that was written for another `vary` list", async () => {
+  const about = (topics) =>
+    flavorOf({
+      count: 1,
+      vars: { topics },
+      stages: [ask("idea", "List ideas on {{ topic }}", { fan_out: 2, vary: { topic: "topics" } })],
+      record: { text: "{{ idea }}" },
+    });
+  const model = scripted((prompt) => `An idea on ${prompt.split(" ").at(-1)}`);
+  const { folder: reuse } = await start(about(["moths"]), model);
+  const { folder } = await start(about(["kelp"]), model, { reuse });
+  expect(rowsOf(folder, "dataset.jsonl")).toMatchObject([{ text: "An idea on kelp" }]);
 });

@@ -26,6 +26,7 @@ export class Sources {
   private readonly earlierItems = new Set<string>();
   /** Prompts that have been set aside as parents, which the journal learns of only at their first call. */
   private readonly parentPrompts = new Set<string>();
+  private readonly varied = new Map<string, string | undefined>();
   private nests: Nests | undefined;
 
   constructor(
@@ -37,6 +38,7 @@ export class Sources {
     for (const draw of reusedDraws) {
       // An item that failed the old rules gets another chance, and one drawn for a slot that this run lacks is free.
       if (draw.item.findings || (parseCandidateId(draw.id)?.slot ?? 0) >= total) continue;
+      if (draw.varied && draw.varied !== this.variedIn(draw.stage)) continue;
       this.earlier.set(`${draw.id} ${draw.stage}`, draw);
       this.earlierItems.add(`${draw.source} ${draw.item.id}`);
     }
@@ -67,7 +69,7 @@ export class Sources {
       const offered = await (nests?.draw(slot, levels) ?? this.drawAlone(level, slot.values));
       if (!this.isDrawn(level, offered.id)) item = offered;
     }
-    void record({ type: "draw", ...owner, stage: stage.name, source, queue, item });
+    void record({ type: "draw", ...owner, stage: stage.name, source, queue, varied: this.variedIn(stage.name), item });
     return item;
   }
 
@@ -136,6 +138,17 @@ export class Sources {
       const grader = isStocked(stage) && ruleConfigs(flavor).find(({ id }) => id === stage.source.measure?.count);
       return shortHash(JSON.stringify([config.seed, settings, requests, pool, grader, grader && flavor.moduleCode]));
     });
+  }
+
+  /** The `vary` lists of a stage and of those before it. They may stand in a file, which the fingerprint does not see. */
+  private variedIn(name: string): string | undefined {
+    if (!this.varied.has(name)) {
+      const { stages } = this.context.flavor;
+      const upTo = stages.slice(0, stages.findLastIndex((stage) => stage.name === name) + 1);
+      const lists = upTo.flatMap(({ source }) => source?.fanOut?.vary ?? []);
+      this.varied.set(name, lists.length > 0 ? shortHash(JSON.stringify(lists)) : undefined);
+    }
+    return this.varied.get(name);
   }
 
   private poolOf(stage: StockStage, stock: OpenStock, source: string, isDrawn: (id: string) => boolean): Pool {

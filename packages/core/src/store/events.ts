@@ -76,6 +76,8 @@ export interface DrawEvent {
   /** A hash of all that shapes the source's items, and which of its queues this one came from. */
   source: string;
   queue: string;
+  /** A hash of the lists that its calls worked through. */
+  varied?: string;
   item: Item;
 }
 
