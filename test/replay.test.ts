@@ -18,9 +18,12 @@ test.each([
   expect(await check(folder)).toMatchObject({ failed: 0 });
 });
 
-test("a capable writer's rows pass the full rules of orange-preference", async () => {
-  const options = { flavor: "orange-preference", model: "replay/fixtures/replay/orange-preference.jsonl" };
+test.each([
+  ["orange-preference", 80],
+  ["bias-chats", 47],
+])("a capable writer's rows pass the full rules of %s", async (flavor, passed) => {
+  const options = { flavor, model: `replay/fixtures/replay/${flavor}.jsonl` };
   const rows = join(scratch(), "rows.jsonl");
-  copyFileSync("fixtures/replay/orange-preference.rows.jsonl", rows);
-  expect(await check(rows, options)).toMatchObject({ passed: 80, failed: 0 });
+  copyFileSync(`fixtures/replay/${flavor}.rows.jsonl`, rows);
+  expect(await check(rows, options)).toMatchObject({ passed, failed: 0 });
 });
