@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { check, previewResume, previewRun, resume, run, topup } from "agar";
+import { check, fix, previewResume, previewRun, resume, run, topup } from "agar";
 import { expect, test } from "vitest";
 import { ask, flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
-import { countBy, rowsOf, scratch, simulate } from "./support/runs.js";
+import { countBy, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
 
 const world = (more = {}) => ({
   count: 12,
@@ -116,4 +116,38 @@ test("the example runs in batches under a cap, and its dry run counts each share
   const { usage, counts } = (await resume(folder, { env, maxCost: 1 })).manifest;
   expect([usage.world.calls, usage.facts.calls, counts.accepted]).toEqual([1, 1, 12]);
   expect((await previewResume(folder, { to: 18 })).estimate.stages.map(({ stage }) => stage)).toEqual(["doc"]);
+});
+
+test("an item that a bans file would refuse is replaced before any row rests on it", async () => {
+  const model = writer();
+  const { manifest } = await start(flavorOf(world()), model, { bans: [writeScratch("bans.txt", "Fact 2")] });
+  expect(manifest.once.facts).toEqual([1, 3, 4, 5, 6, 7].map((number) => `Fact ${number}`));
+  expect(manifest.counts).toMatchObject({ accepted: 12, rejected: 0 });
+});
+
+test("a new ban on a shared item names its stage, and buys no rows that must fail", async () => {
+  const { folder } = await start(flavorOf(world()), writer());
+  const model = writer();
+  const { manifest } = await fix(folder, { model, bans: [writeScratch("bans.txt", "Fact 2")] });
+  expect([manifest.stop.problem, model.prompts]).toEqual([expect.stringContaining("Stage facts"), []]);
+});
+
+test.each([
+  ["stages.world.prompt", "Another prompt."],
+  ["stages.world.json", { name: "Its name" }],
+  ["stages.facts.fan_out", 8],
+])("an edit of %s is refused when the journal has been lost", async (path, value) => {
+  const { folder } = await start(flavorOf(world()), writer());
+  rmSync(join(folder, "journal.jsonl"));
+  await expect(topup(folder, { model: writer(), to: 24, set: { [path]: value } })).rejects.toMatchObject({
+    problems: [{ problem: expect.stringContaining("this edit would change it") }],
+  });
+});
+
+test("a bare file is not topped up from a second world", async () => {
+  const flavor = flavorOf(world());
+  const { dataset } = await start(flavor, writer());
+  await expect(topup(dataset, { flavor, model: writer(), to: 18, out: join(scratch(), "run") })).rejects.toMatchObject({
+    problems: [{ problem: expect.stringContaining("stage world") }],
+  });
 });

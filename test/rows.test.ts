@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fix, previewRun, resume, run, status, topup } from "agar";
+import { audit, fix, previewRun, resume, run, status, topup } from "agar";
 import { expect, test } from "vitest";
 import { ask, flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
@@ -93,6 +93,8 @@ test.each([
   ["{{ old.metadata.topik }}", 'Did you mean "old.metadata.topic"?'],
   ["{{ old.text }}", "old.assistant"],
   ["{{ old.topic }}", "metadata"],
+  ["{{ old.metadata.topic.name }}", "old.metadata.topic"],
+  ["{{ old.messages[2].content }}", "old.messages"],
 ])("a column that no row has, as in %s, fails before any spend", async (prompt, advice) => {
   const model = writer();
   await expect(start(rewrite(chats(2), { prompt }), model)).rejects.toMatchObject({
@@ -151,4 +153,40 @@ test("the example keeps every earlier turn and tool call, in batches, and its dr
     { messages: [...context, { role: "assistant", content: "It is 5 km." }], metadata: { source_id: "x" } },
   ]);
   expect((await previewRun("examples/rewrite")).count).toBe(8);
+});
+
+test("a complete run with rejections says so in its status and audit, and asks for no plain resume", async () => {
+  const { folder } = await start(
+    rewrite(chats(4)),
+    writer((number) => number === 2),
+  );
+  const { manifest, warnings } = await status(folder);
+  expect([manifest.passed_over, warnings]).toEqual([1, [expect.stringContaining("lacks 1 input row")]]);
+  const mix = (await audit(folder, { embed: false })).warnings.find(({ code }) => code === "mix");
+  expect(mix.message).toContain("kept 3 of its 4 input rows");
+});
+
+test("a resume says when the input has rows that the run has no slot for", async () => {
+  const { folder } = await start(rewrite(chats(3)), writer());
+  const said = [];
+  const onProgress = (event) => event.type === "warning" && said.push(event.message);
+  await resume(folder, { model: writer(), flavor: rewrite(chats(5)), onProgress });
+  expect(said).toEqual([expect.stringContaining("--to 5")]);
+});
+
+test("a turn may be named by its number, and a part that is tested may be in no row", async () => {
+  const longer = { ...chat(2), messages: [...chat(2).messages, ...chat(3).messages] };
+  const model = writer();
+  const prompt =
+    "{% if old.system %}{{ old.system }}{% endif %}{{ old.messages[3].content }} of {{ old.messages.size }}";
+  const { folder } = await start(rewrite(jsonl([chat(1), longer]), { prompt }), model);
+  expect(model.prompts).toEqual(["Answer 3 of 4"]);
+  expect(rowsOf(folder, "rejected.jsonl")).toMatchObject([{ rule: "missing-column" }]);
+});
+
+test("rows with tools keep them, beside rows without", async () => {
+  const tools = [{ type: "function", function: { name: "measure", parameters: { type: "object" } } }];
+  const set = { "stages.old.rows": writeScratch("mixed.jsonl", jsonl([chat(1), chat(2, { tools })])) };
+  const { folder } = await start("examples/rewrite", writer(), { set });
+  expect(rowsOf(folder, "dataset.jsonl").map((row) => row.tools)).toEqual([undefined, tools]);
 });

@@ -20,6 +20,7 @@ record:
   messages:
     - "{{ old.context }}" # every turn before the last answer
     - { role: assistant, content: "{{ new }}" }
+  tools: "{{ old.tools }}" # left out of a row that has none
   metadata: { source_id: "{{ old.id }}" }
 rules:
   - id: metric-only

@@ -42,13 +42,13 @@ type FieldMeasures = Pick<Measures, "lengths" | "wording" | "arcs" | "giveaways"
 
 const MAX_ERRORS = 100;
 
-function runMeasures({ counts, buckets, refusals }: Manifest): Measures["run"] {
+function runMeasures({ counts, buckets, refusals, passed_over }: Manifest): Measures["run"] {
   const drops = Object.entries(buckets).map(([bucket, { candidates, rejected, rejected_by_rule }]) => {
     // A candidate whose slot was dealt again met no rule.
     const { replanned = 0, ...byRule } = rejected_by_rule;
     return { bucket, candidates: candidates - replanned, rejected: rejected - replanned, rule: ranked(byRule)[0]?.[0] };
   });
-  return { planned: counts.planned, accepted: counts.accepted, drops, refusals };
+  return { planned: counts.planned, accepted: counts.accepted, passed_over, drops, refusals };
 }
 
 const textsOf = (sample: readonly SampledRow[], kind: FieldKind): string[] =>

@@ -31,6 +31,8 @@ export interface Measures {
   run?: {
     planned: number;
     accepted: number;
+    /** With `count: all`: the input rows that were rejected. */
+    passed_over?: number;
     /** `rule` rejected most. */
     drops: { bucket: string; candidates: number; rejected: number; rule?: string }[];
     refusals: Manifest["refusals"];

@@ -62,7 +62,10 @@ function exceeds({ rows, share }: { rows: number; share: number }, limit: number
 
 function* mixWarnings({ mix, rows, run }: Measures): Generator<Warning> {
   if (run && run.accepted < run.planned) {
-    const message = `The run has ${count(run.accepted)} of its ${count(run.planned)} planned rows, so the mix is not yet the planned one. Finish it with agar resume.`;
+    const message =
+      run.accepted + (run.passed_over ?? 0) < run.planned
+        ? `The run has ${count(run.accepted)} of its ${count(run.planned)} planned rows, so the mix is not yet the planned one. Finish it with agar resume.`
+        : `The run kept ${count(run.accepted)} of its ${count(run.planned)} input rows, so the mix may differ from the input's. Read the rejected ones.`;
     yield { code: "mix", message };
     return;
   }

@@ -30,6 +30,11 @@ export const PENDING_TURNS = `${PENDING} turns`;
 const MESSAGE_KEYS = ["role", "content", "reasoning_content", "tool_calls", "name", "tool_call_id", "when", "unless"];
 const TURN_LISTS = ["messages", "prompt", "completion", "chosen", "rejected"];
 
+/** The key of a row's metadata that holds the item which an axis numbers. */
+export function itemLabel(axis: string): string {
+  return `${axis}_text`;
+}
+
 function toolCallOf(call: unknown): unknown {
   if (!isRow(call) || "function" in call) return call;
   const { name, arguments: given = {}, ...rest } = call;
@@ -86,9 +91,11 @@ function compileLayout(source: FlavorParts, record: Row, path: KeyPath, scope: S
       const { metadata, ...rendered } = tree.render({ scope, labels: values, pending }) as Row;
       if (rendered.messages === PENDING) rendered.messages = [PENDING];
       for (const key of TURN_LISTS) if (Array.isArray(rendered[key])) rendered[key] = rendered[key].map(messageOf);
+      // Some chat templates announce tools even for an empty list.
+      if (Array.isArray(rendered.tools) && rendered.tools.length === 0) delete rendered.tools;
       if ("text" in rendered) rendered.text = asText(rendered.text);
       const items = numbered.map((axis) => [
-        `${axis}_text`,
+        itemLabel(axis),
         typeof values[axis] === "number" ? scope[axis] : undefined,
       ]);
       return {

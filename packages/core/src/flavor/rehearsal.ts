@@ -150,6 +150,10 @@ function rehearseRow({ locate }: Compiled, layout: Layout, values: PlanValues, s
     const fix = 'Name one of its parts, add "| json", or make a list of turns an entry of `messages` by itself.';
     throw invalidFlavor(locate([...layout.path, "messages"]), "A message's content is a list or an object.", fix);
   }
+  if ([row.messages].flat().some((turn) => isRow(turn) && turn.role === undefined && "messages" in turn)) {
+    const fix = 'Name its turns, as in "{{ chat.messages }}".';
+    throw invalidFlavor(locate([...layout.path, "messages"]), "A whole conversation stands where a turn should.", fix);
+  }
   try {
     const { messages, text } = toRecord(row);
     if (messages || text !== undefined) return row;

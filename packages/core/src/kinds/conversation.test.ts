@@ -155,3 +155,9 @@ test("the example fills its rows", async () => {
   const { folder } = await run("examples/conversation", { env, count: 6, out: join(scratch(), "run") });
   expect(rowsOf(folder, "dataset.jsonl").map(({ messages }) => messages.length)).toEqual(Array(6).fill(6));
 });
+
+test("a layout that names the stage in place of its turns fails at load", async () => {
+  await expect(previewRun(chat({}, { record: { messages: ["{{ chat }}"] } }))).rejects.toMatchObject({
+    problems: [{ fix: expect.stringContaining("chat.messages") }],
+  });
+});

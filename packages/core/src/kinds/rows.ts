@@ -16,6 +16,14 @@ import type { StockItem } from "./source.js";
 
 const PARTS = ["id", "system", "user", "assistant", "reasoning", "messages", "context", "tools", "text", "metadata"];
 
+/** Parts that many a corpus is without, and that can hold no misspelling. */
+const OCCASIONAL = ["system", "reasoning", "tools"];
+
+/** Liquid works these out, so a row need not hold them. */
+const COMPUTED = /^(?:size|first|last|-\d+)$/;
+
+const MAX_TURN_NUMBER = 1000;
+
 /** A row by its parts. One of no known shape, such as a table of topics, is all metadata. */
 function partsOf(
   row: Row,
@@ -47,6 +55,12 @@ function placeholderOf(name: string, reads: readonly VariableRead[]): Row {
   const part = (key: string): string => marker(`${name}.${key}`);
   const context = [{ role: "user", content: part("context") }];
   const messages = [...context, { role: "assistant", content: part("assistant") }];
+  // A template may name a turn by its number.
+  for (const [key, turns] of Object.entries({ context, messages })) {
+    const last = Math.max(...reads.map(({ path }) => (path[1] === key && Number(path[2])) || 0));
+    while (turns.length <= Math.min(last, MAX_TURN_NUMBER))
+      turns.push({ role: turns.length % 2 ? "assistant" : "user", content: part(`${key}.${turns.length}`) });
+  }
   const row: Row = {
     ...Object.fromEntries(PARTS.map((key) => [key, part(key)])),
     context,
@@ -63,14 +77,26 @@ function placeholderOf(name: string, reads: readonly VariableRead[]): Row {
 
 /** A part of a row, or a key of its metadata, that the flavor reads. */
 interface Column extends VariableRead {
+  /** What is read inside it. */
+  inner: string[];
   found: boolean;
+}
+
+function nameOf({ path, inner }: Column): string {
+  return [...path, ...inner].join(".");
 }
 
 function columnsOf(reads: readonly VariableRead[]): Column[] {
   return reads.flatMap((read): Column | Column[] => {
     const [, part, key] = read.path;
-    if (part === undefined) return PARTS.map((one) => ({ ...read, path: [one], optional: true, found: true }));
-    return { ...read, path: part === "metadata" && key ? [part, key] : [part], found: false };
+    if (part === undefined)
+      return PARTS.map((one) => ({ ...read, path: [one], inner: [], optional: true, found: true }));
+    const path = part === "metadata" && key ? [part, key] : [part];
+    const rest = read.path.slice(path.length + 1);
+    const computed = rest.findIndex((one) => COMPUTED.test(one));
+    const optional = read.optional || part === "tools";
+    const inner = computed < 0 ? rest : rest.slice(0, computed);
+    return { ...read, path, inner, optional, found: optional && OCCASIONAL.includes(part) };
   });
 }
 
@@ -87,11 +113,12 @@ function itemOf(
   for (const column of columns) {
     const [part, key] = column.path;
     const given = lookUp(parts, column.path) ?? (key && lookUp(row, [key]));
-    const isThere = given != null && (key !== undefined || given !== "");
+    const isGiven = given != null && (key !== undefined || given !== "");
+    const isThere = isGiven && lookUp(given, column.inner) != null;
     column.found ||= isThere;
-    put(value, column.path, isThere ? given : null);
+    put(value, column.path, isGiven ? given : part === "tools" ? [] : null);
     if (!isThere && !column.optional) {
-      const message = `Input row ${number} has no ${column.path.join(".")}.${problem && !key ? ` ${problem}` : ""}`;
+      const message = `Input row ${number} has no ${nameOf(column)}.${problem && !key ? ` ${problem}` : ""}`;
       fault ??= { rule: "missing-column", message };
     } else if (omitted && part !== "metadata" && part !== "id") {
       fault ??= { rule: "not-whole", message: `Input row ${number} has a part that Agar cannot pass on: ${omitted}.` };
@@ -130,9 +157,9 @@ async function* itemsOf(
   const there = [...Object.keys(parts).filter((key) => parts[key] !== undefined), ...keys];
   throw new AgarError("missing-column", {
     at: missing.at,
-    problem: `No row of ${files.join(" or ")} has ${missing.path.join(".")}.`,
+    problem: `No row of ${files.join(" or ")} has ${nameOf(missing)}.`,
     fix: suggest(
-      [name, ...missing.path].join("."),
+      `${name}.${nameOf(missing)}`,
       there.map((key) => `${name}.${key}`),
     ),
   });

@@ -1,4 +1,6 @@
 import { AgarError } from "../base/errors.js";
+import { plural } from "../base/format.js";
+import { warn } from "../base/job.js";
 import { countPlan, type Segment } from "../plan/plan.js";
 import type { Stocks } from "../stage/stock.js";
 
@@ -27,6 +29,11 @@ export async function bindToInput(
       problem: `\`count: all\` writes one row for each input row, and there are ${input.size}, not ${total}.`,
       fix: "Add rows at the end of the input, and name the edited flavor with --flavor.",
     });
+  }
+  if (!added && total < input.size) {
+    warn(
+      `The input has ${plural(input.size - total, "more row")} than this run. Take them: agar topup RUN --to ${input.size}`,
+    );
   }
   if (added) added.input = { rows: total, digest: input.digest(total) };
 }

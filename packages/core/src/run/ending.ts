@@ -1,11 +1,12 @@
 import { messageOf, type Problem, Stop } from "../base/errors.js";
-import { shellWord } from "../base/format.js";
+import { plural, shellWord } from "../base/format.js";
 import { increment, ranked } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { requestName } from "../flavor/route.js";
 import { countPlan } from "../plan/plan.js";
 import type { Blame } from "../stage/context.js";
 import type { Manifest, Shortfall } from "../store/manifest.js";
+import { RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
 import type { Patience } from "./patience.js";
 
@@ -19,6 +20,12 @@ export function shortfalls(state: RunState, patience?: Patience): Shortfall[] {
     const missing = planned - accepted - (passedOver[bucket] ?? 0);
     return missing > 0 ? [{ bucket, missing, rule }] : [];
   });
+}
+
+export function passedOverWarnings(folder: string, { passed_over }: Manifest): string[] {
+  if (!passed_over) return [];
+  const retry = `To try again, edit the flavor or change the model: agar resume ${shellWord(folder)} --flavor EDITED`;
+  return [`The dataset lacks ${plural(passed_over, "input row")}. ${RUN_FILES.rejected} says why. ${retry}`];
 }
 
 export function remedy(flavor: Flavor, folder: string, blame: Blame | undefined): string {
@@ -37,10 +44,10 @@ export function remedy(flavor: Flavor, folder: string, blame: Blame | undefined)
 
 function stuck(flavor: Flavor, folder: string, short: Shortfall[], patience: Patience): Problem {
   const blames = short.map(({ bucket }) => patience.blame(bucket));
-  const lines = short.map(({ bucket, missing }, index) => {
+  const lines = short.map(({ bucket, missing, rule }, index) => {
     const blame = blames[index];
     const cause = blame && `, because of "${blame.finding.rule}" at stage ${blame.stage}: ${blame.finding.message}`;
-    return `Bucket ${bucket} is ${missing} short${cause ?? "."}`;
+    return `Bucket ${bucket} is ${missing} short${cause ?? (rule ? `, mostly because of "${rule}".` : ".")}`;
   });
   return { problem: lines.join("\n"), fix: remedy(flavor, folder, blames[0]) };
 }

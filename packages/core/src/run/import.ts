@@ -71,6 +71,14 @@ export async function planImport(
       fix: "Top up the run that wrote it, or add --set count=N to draw input rows at random.",
     });
   }
+  const shared = flavor.stages.find(({ once }) => once);
+  if (shared) {
+    throw new AgarError("bad-option", {
+      at: flavor.locate(["stages", shared.index]),
+      problem: `Every row shares what stage ${shared.name} makes, and this corpus does not say what its own rows share.`,
+      fix: `Top up the run that wrote it, or replace the stage with a variable "${shared.name}" under \`vars\`.`,
+    });
+  }
   const slots: PlanValues[] = [];
   for await (const batch of importedRows(corpus, flavor, target)) {
     for (const { labels, prompt } of batch) {

@@ -70,6 +70,7 @@ export function buildManifest(
     buckets,
     axes: axisTallies(state),
     stages: [...state.stages.values()],
+    passed_over: state.passedOver.size || undefined,
     once: state.once.size > 0 ? state.shared() : undefined,
     spend: calls.spend(),
     usage: calls.usage(),

@@ -9,7 +9,7 @@ import type { Progress } from "./options.js";
 export function progressReader({ folder, state, calls }: Ledgers): () => Progress {
   const planned = countPlan(state.segments).buckets;
   const startedAt = performance.now();
-  const acceptedAtStart = totalOf(bucketTallies(state, planned)).accepted;
+  const doneAtStart = totalOf(bucketTallies(state, planned)).accepted + state.passedOver.size;
   return () => {
     const buckets = bucketTallies(state, planned);
     const counts = totalOf(buckets);
@@ -18,7 +18,8 @@ export function progressReader({ folder, state, calls }: Ledgers): () => Progres
     for (const tally of [...byRule, ...Object.values(buckets).map(({ rejected_by_rule }) => rejected_by_rule)]) {
       for (const [rule, count] of Object.entries(tally)) increment(findings, rule, count);
     }
-    const perSecond = (counts.accepted - acceptedAtStart) / ((performance.now() - startedAt) / 1000);
+    const done = counts.accepted + state.passedOver.size;
+    const perSecond = (done - doneAtStart) / ((performance.now() - startedAt) / 1000);
     return {
       type: "progress",
       folder,
@@ -27,7 +28,7 @@ export function progressReader({ folder, state, calls }: Ledgers): () => Progres
       findings,
       spend: calls.spend(),
       calls: sum(Object.values(calls.usage()).map((usage) => usage.calls)),
-      secondsLeft: perSecond > 0 ? (counts.planned - counts.accepted) / perSecond : undefined,
+      secondsLeft: perSecond > 0 ? (counts.planned - done) / perSecond : undefined,
     };
   };
 }

@@ -15,7 +15,7 @@ import type { HistoryEntry, Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { Admission } from "./admission.js";
 import { batchMode, batchOptions, lastBatchMode } from "./batch-choice.js";
-import { remedy, stopOf } from "./ending.js";
+import { passedOverWarnings, remedy, stopOf } from "./ending.js";
 import { fillSlots } from "./fill.js";
 import { completeAddedRows } from "./import-outputs.js";
 import { readLedgers } from "./ledgers.js";
@@ -166,10 +166,7 @@ export async function runSession(
   clearInterval(ticker);
   const manifest = await conclude(store, (why) => stopOf(flavor, folder, state, patience, why), cause);
   if (manifest.status === "complete") releaseReusedRun(folder);
-  if (state.passedOver.size > 0)
-    warn(
-      `Input rows that were rejected, and are not in the dataset: ${state.passedOver.size}. ${RUN_FILES.rejected} says why.`,
-    );
+  for (const warning of passedOverWarnings(folder, manifest)) warn(warning);
   if (cause && !(cause instanceof Stop)) throw cause;
   return { folder, dataset: join(folder, RUN_FILES.dataset), status: manifest.status, manifest };
 }

@@ -14,7 +14,8 @@ export function snapshotLine(
 ): Omit<SnapshotLine, "flavor_version"> {
   const { stage, bucket } = event;
   if (event.type === "draw") return { id: event.id, bucket, output: event.item.values[stage], from: event.item.from };
-  if (event.type === "value") return { id: event.id, bucket, attempt: event.attempt, output: event.value };
+  if (event.type === "value")
+    return { id: event.id, bucket, attempt: event.attempt, output: event.value, recipe: event.recipe };
   const { owner, row, attempt, model, prompt, reply } = event;
   const { text: output, reasoning, stop, host } = reply;
   return { id: stages.has(stage) ? owner : stage, row, bucket, attempt, output, reasoning, stop, model, host, prompt };

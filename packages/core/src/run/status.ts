@@ -5,7 +5,7 @@ import { hashOf, stampOf } from "../store/file-hash.js";
 import { isLocked } from "../store/lock.js";
 import type { Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import { shortfalls } from "./ending.js";
+import { passedOverWarnings, shortfalls } from "./ending.js";
 import { assertRunFolder } from "./ledgers.js";
 import { buildManifest, type Ending, RUNNING } from "./manifest.js";
 import { disagreements } from "./reconcile/reconcile.js";
@@ -94,6 +94,7 @@ export async function standingOf(folder: string): Promise<Standing> {
 export async function status(folder: string): Promise<RunStatus> {
   const { manifest, view } = await standingOf(folder);
   const warnings = view?.reconciled ? disagreements(view.ledgers, view.reconciled) : [];
+  warnings.push(...passedOverWarnings(folder, manifest));
   for (const [file, { missing }] of Object.entries(manifest.outputs)) {
     if (!missing) continue;
     const fix = `Delete such rows from ${RUN_FILES.dataset} and resume, to have matched ones written.`;

@@ -2,10 +2,11 @@ import { AgarError } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
 import type { Calls } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
-import type { Layout } from "../flavor/layout.js";
+import { itemLabel, type Layout } from "../flavor/layout.js";
 import type { Stage } from "../flavor/route.js";
 import type { FlavorRules } from "../flavor/rules.js";
 import { type SavingJudge, verdictsToSave, withVerdicts } from "../flavor/saved-verdicts.js";
+import { PENDING } from "../flavor/tree.js";
 import { type Rejection, rejectionOf } from "../kinds/step.js";
 import { canGrade, costOf, createLinter, isPerField, type Linter, type Prints } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
@@ -16,7 +17,7 @@ import type { Finding } from "../record/finding.js";
 import { promptId } from "../record/prompt-id.js";
 import { type CorpusRecord, FIELD_KINDS, type Field, type Labels, type Row } from "../record/record.js";
 import { inScope } from "../record/selector.js";
-import { promptOf } from "../record/shapes.js";
+import { promptOf, toRecord } from "../record/shapes.js";
 import { hollow, type PartialRecord, readPartial, withoutPending } from "./partial-row.js";
 import { stageRecord } from "./stage-outputs.js";
 
@@ -111,6 +112,18 @@ export class Gate {
     if (claims) claims.push({ linter, prints });
     else linter.remember(prints);
     return [];
+  }
+
+  /** An item of a `once` list that is an axis will stand in its rows' metadata, where no retry could mend it. */
+  async checkShared(stage: Stage, given: Row): Promise<Finding[]> {
+    const [axis] = [...this.flavor.mix.numbered].find(([, name]) => name === stage.name) ?? [];
+    if (axis) {
+      const record = toRecord({ text: PENDING, metadata: { [itemLabel(axis)]: given[stage.name] } });
+      const applies = (rule: Rule): boolean => isPerField(rule) && !rule.when && !rule.unless;
+      const findings = await this.lint(this.linters.row, { ...record, fields: [] }, applies);
+      if (findings.length > 0) return findings;
+    }
+    return this.checkOutput(stage, given, {});
   }
 
   /** Lints the fields that a stage has just made final. */

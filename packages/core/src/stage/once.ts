@@ -20,9 +20,10 @@ const MAX_TRIES = 3;
 const MAX_UNFIT_PER_ITEM = 5;
 
 /** What a stage asks for, whoever answers. */
-function recipeOf({ vars }: Flavor, { templates, source }: Stage): string {
+function recipeOf({ vars }: Flavor, { templates, source, requests }: Stage): string {
   const wordings = [...templates.keys()].map(({ source, reads }) => [source, reads.map((name) => vars[name])]);
-  return shortHash(JSON.stringify([wordings, source?.fanOut?.size]));
+  const schemas = requests.flatMap(({ format }) => format.schema ?? []);
+  return shortHash(JSON.stringify([wordings, source?.fanOut?.size, ...schemas]));
 }
 
 /** Rows rest on what their `once` stages made, so an edit cannot have it made again. */
@@ -67,7 +68,7 @@ async function listOnce(context: StageContext, stage: Stage, { fanOut }: Source)
     const { items, dry } = await drawMany(fanOut.size - list.length, () => queue.draw());
     if (dry) throw dry;
     for (const { values, from } of items) {
-      const [finding] = await context.gate.checkOutput(stage, values, {});
+      const [finding] = await context.gate.checkShared(stage, values);
       if (!finding) list.push(values[name]);
       else if (isFresh(from) && ++unfit > MAX_UNFIT_PER_ITEM * fanOut.size) throw new DrySource(name, finding);
     }
@@ -87,7 +88,7 @@ export async function makeShared(context: StageContext, remedy: (failure: DrySou
     if (name in flavor.shared) {
       const parts = source ? [flavor.shared[name]].flat() : [flavor.shared[name]];
       for (const part of parts) {
-        const [finding] = await gate.checkOutput(stage, { [name]: part, [`${name}_id`]: promptId(asText(part)) }, {});
+        const [finding] = await gate.checkShared(stage, { [name]: part, [`${name}_id`]: promptId(asText(part)) });
         if (finding)
           throw cannotMake(stage, finding, "Rows already rest on it. Take the rule off, or start a new run.");
       }

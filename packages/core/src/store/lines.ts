@@ -35,6 +35,8 @@ export interface SnapshotLine {
   host?: string;
   /** For a drawn item: the ids of the calls that wrote and measured it. */
   from?: string[];
+  /** For what a `once` stage made: a hash of what it asked for. */
+  recipe?: string;
   flavor_version: number;
 }
 

@@ -104,6 +104,8 @@ export interface Manifest {
   buckets: Record<string, BucketTally>;
   axes: Record<string, Record<string, { planned: number; accepted: number }>>;
   stages: StageTally[];
+  /** With `count: all`: the input rows that were rejected, whose slots stay empty. */
+  passed_over?: number;
   /** What each `once` stage made, from the time that a row rests on it. */
   once?: Record<string, unknown>;
   /** By stage name, and by `judge:RULE` for judge rules. */

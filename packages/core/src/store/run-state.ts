@@ -144,8 +144,8 @@ export class RunState {
         if (event.sha256) this.datasets.add(event.sha256);
         break;
       case "trace": {
-        const { id, from, output } = event.line;
-        if (id === onceId(event.stage)) this.once.set(event.stage, { value: output });
+        const { id, from, output, recipe } = event.line;
+        if (id === onceId(event.stage)) this.once.set(event.stage, { value: output, recipe });
         if (from && typeof output === "string") entryOf(this.drawn, event.stage, () => new Set()).add(promptId(output));
         break;
       }
