@@ -61,12 +61,13 @@ test("a rejected row is tried again after an edit, and not by a plain resume or 
   expect(answersOf(folder)).toEqual(["Better 1", "Better 2", "Better 3", "Better 4"]);
 });
 
-test("a run in which no row passes is stuck, and names the rule", async () => {
-  const { manifest } = await start(
+test("a run in which no row passes is stuck, names the rule, and is tried again by a resume", async () => {
+  const { folder, manifest } = await start(
     rewrite(chats(3)),
     writer(() => true),
   );
   expect(manifest.stop).toMatchObject({ reason: "stuck", short: [{ missing: 3, rule: "no-spam" }] });
+  expect((await resume(folder, { model: writer() })).manifest.counts.accepted).toBe(3);
 });
 
 test("with a number as the count, rows are drawn at random and a rejected one is replaced", async () => {
@@ -123,12 +124,12 @@ test("a broken line is named before any spend", async () => {
   });
 });
 
-test("a table of no known shape is all metadata", async () => {
+test("a table of no known shape is all metadata, whatever its headers' case", async () => {
   const stages = [
     { name: "seed", rows: "seeds.csv" },
     ask("doc", "{{ seed.metadata.animal }} in {{ seed.metadata.place }}"),
   ];
-  const files = { "seeds.csv": "\ufeffanimal;place\r\notter;a river\r\nwren;a hedge\r\n" };
+  const files = { "seeds.csv": "\ufeffAnimal;PLACE\r\notter;a river\r\nwren;a hedge\r\n" };
   const model = scripted();
   await start(flavorOf({ count: "all", stages, record: { text: "{{ doc }}" } }, files), model);
   expect(model.prompts).toEqual(["otter in a river", "wren in a hedge"]);

@@ -17,7 +17,7 @@ export function describeSpend(spend: Spend): string {
   return [
     `Spent ${spent(spend)}${max_usd === null ? "" : ` of ${dollars(max_usd)}`}`,
     unknown_usd > 0 &&
-      `up to ${dollars(unknown_usd)} more for ${plural(unknown_calls, "call")} whose outcome is unknown`,
+      `up to ${dollars(unknown_usd)} more for ${unknown_calls > 0 ? plural(unknown_calls, "call") : "calls"} whose outcome is unknown`,
     reserved_usd > 0 && `${dollars(reserved_usd)} reserved`,
     unpriced_calls > 0 && `${plural(unpriced_calls, "call")} had no known price`,
   ]

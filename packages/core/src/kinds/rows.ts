@@ -10,7 +10,7 @@ import { noRows, readRows } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { Row } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
-import { isRow } from "../record/values.js";
+import { isRow, orEmpty, plainKey } from "../record/values.js";
 import { defineStageKind, type StageBuilder } from "./kind.js";
 import type { StockItem } from "./source.js";
 
@@ -100,6 +100,12 @@ function columnsOf(reads: readonly VariableRead[]): Column[] {
   });
 }
 
+/** A header may be spelt as people type it, such as `Topic`. */
+function looselyIn(metadata: unknown, key: string): unknown {
+  const alike = Object.entries(orEmpty(metadata)).filter(([name]) => plainKey(name) === plainKey(key));
+  return alike.length === 1 ? alike[0]?.[1] : undefined;
+}
+
 /** Keeps only what is read, since every item is journalled. */
 function itemOf(
   { file, line, row }: RowEntry,
@@ -112,7 +118,7 @@ function itemOf(
   let fault: Finding | undefined;
   for (const column of columns) {
     const [part, key] = column.path;
-    const given = lookUp(parts, column.path) ?? (key && lookUp(row, [key]));
+    const given = lookUp(parts, column.path) ?? (key && (lookUp(row, [key]) ?? looselyIn(parts.metadata, key)));
     const isGiven = given != null && (key !== undefined || given !== "");
     const isThere = isGiven && lookUp(given, column.inner) != null;
     column.found ||= isThere;

@@ -53,7 +53,7 @@ export function costSection({ usage, spend }: Manifest): Section {
   const servers = ({ sent }: StageUsage): string =>
     [...new Set(sent.map(({ model, host }) => (host ? `${model} at ${host}` : model)))].join(", ");
   const gaps = [
-    spend.unknown_calls > 0 && `up to ${dollars(spend.unknown_usd)} for calls whose outcome is unknown`,
+    spend.unknown_usd > 0 && `up to ${dollars(spend.unknown_usd)} for calls whose outcome is unknown`,
     spend.unpriced_calls > 0 && `${plural(spend.unpriced_calls, "call")} with no known price`,
   ].filter(Boolean);
   return {

@@ -126,6 +126,8 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
       if (next.sha256 === state.flavor.sha256) await rm(join(folder, next.folder), { recursive: true });
       else events.push(next, ...(command !== "fix" && state.passedOver.size > 0 ? [REOPEN] : []));
     }
+    // A run in which no input row passed is stuck, and has nothing else to go on with.
+    if (command === "resume" && state.passedOver.size === countPlan(plan.segments).total) events.push(REOPEN);
     // A fix lints every row again under the same flavor too. So does code given as objects, which may have changed.
     if (command === "fix" || flavor.own.rules.length > 0 || flavor.config.library_module)
       events.push({ type: "drop", ids });
