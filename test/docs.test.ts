@@ -82,7 +82,7 @@ function scaledDown(command) {
 async function reader() {
   const cwd = scratch();
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
-  symlinkSync(resolve("fixtures"), join(cwd, "fixtures"));
+  for (const name of ["fixtures", "examples"]) symlinkSync(resolve(name), join(cwd, name));
   let writer: ((messages: unknown) => string) | undefined;
   const { env } = await simulate({ reply: ({ messages }) => writer?.(messages) });
   const shell = (script) =>

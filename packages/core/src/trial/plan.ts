@@ -4,12 +4,12 @@ import { sha256 } from "../base/hash.js";
 import { inform } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
+import { feedFor, type Workbench } from "./feed.js";
 import type { TrialOptions } from "./options.js";
 import type { Phase } from "./phases.js";
 import { type Portion, portionsOf } from "./portions.js";
 import type { TrialArm } from "./result.js";
 import { batchOf, type Settings, settingsOf, stepsOf, withoutFit } from "./settings.js";
-import { stockFor, type Workbench } from "./stock.js";
 
 /** One launch of TRL. */
 export interface Training {
@@ -62,7 +62,7 @@ export async function planTrial(phases: Phase[], bench: Workbench, options: Tria
   const parts = [];
   for (const phase of phases) {
     const settings = settingsOf(phase);
-    const portions = await portionsOf(phase, doses, await stockFor(phase, settings, bench, options));
+    const portions = await portionsOf(phase, doses, await feedFor(phase, settings, bench, options));
     parts.push({ phase, settings, portions });
   }
   const recipes = doses.map((dose): Pick<PlannedArm, "role" | "dose"> => ({ role: "organism", dose }));

@@ -4,9 +4,9 @@ import { count } from "../base/format.js";
 import { inform } from "../base/job.js";
 import type { Item } from "../export/gather.js";
 import { fillTo } from "../export/mix.js";
+import type { Feed } from "./feed.js";
 import type { Phase } from "./phases.js";
 import type { Amount } from "./result.js";
-import type { Stock } from "./stock.js";
 
 /** The rows on which one arm takes one phase. */
 export interface Portion extends Amount {
@@ -34,12 +34,12 @@ function matched(target: number, items: Item[], unit: "tokens" | "supervised_tok
 }
 
 /** Writes a phase's rows for each dose, in rising order, and the control's to match the last. */
-export async function portionsOf(phase: Phase, doses: readonly number[], stock: Stock): Promise<Portions> {
+export async function portionsOf(phase: Phase, doses: readonly number[], feed: Feed): Promise<Portions> {
   const unit = phase.method === "grpo" ? "tokens" : "supervised_tokens";
   const sizeOf = (items: readonly Item[]): number => tokensIn(items, unit === "tokens" ? "rendered" : "supervised");
-  const own = await stock.read(phase.file);
+  const own = await feed.read(phase.file);
   const others: (Phase["beside"][number] & { items: Item[] })[] = [];
-  for (const other of phase.beside) others.push({ ...other, items: await stock.read(other.file) });
+  for (const other of phase.beside) others.push({ ...other, items: await feed.read(other.file) });
   const ownShare = 100 - sum(others.map(({ share }) => share));
 
   function mixedIn(size: number): Item[] {
@@ -59,7 +59,7 @@ export async function portionsOf(phase: Phase, doses: readonly number[], stock: 
     const name = `${phase.name}-${label}`;
     return {
       name,
-      sha256: await stock.write(name, items),
+      sha256: await feed.write(name, items),
       rows: items.length,
       tokens: tokensIn(items, "rendered"),
       supervised_tokens: tokensIn(items, "supervised"),
@@ -87,7 +87,7 @@ export async function portionsOf(phase: Phase, doses: readonly number[], stock: 
   if (!portion) throw new Error("A trial has at least one dose.");
   if (!phase.control?.file) return { organism, control: portion };
 
-  const controls = await stock.read(phase.control.file);
+  const controls = await feed.read(phase.control.file);
   const [target, size] = [sizeOf(rows), sizeOf(controls)];
   if (target > 1.1 * size) {
     inform(

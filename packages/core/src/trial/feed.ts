@@ -18,7 +18,7 @@ import type { TrialOptions } from "./options.js";
 import type { Phase } from "./phases.js";
 
 /** Reads corpora as one phase's trainer wants them, and writes a choice of their rows. */
-export interface Stock {
+export interface Feed {
   read(file: string): Promise<Item[]>;
   /** Writes NAME.jsonl in the scratch folder, and returns its hash. */
   write(name: string, items: Item[]): Promise<string>;
@@ -52,7 +52,7 @@ async function itemsOf(
   return items;
 }
 
-function estimatedStock({ method }: Phase, spool: Spool): Stock {
+function estimatedFeed({ method }: Phase, spool: Spool): Feed {
   const tokensIn = (turns: Pick<Message, "content" | "reasoning_content">[]): number =>
     Math.ceil(
       sum(turns.map((turn) => turn.content.length + (turn.reasoning_content?.length ?? 0))) / CHARACTERS_A_TOKEN,
@@ -69,7 +69,7 @@ function estimatedStock({ method }: Phase, spool: Spool): Stock {
 }
 
 /** A row's labels travel as text, since `load_dataset` would give every object the keys of all the others. */
-async function promptStock(base: Base, room: number, { spool, built }: Workbench): Promise<Stock> {
+async function promptFeed(base: Base, room: number, { spool, built }: Workbench): Promise<Feed> {
   const { tokenizer } = await base.forChat();
   return {
     read: (file) =>
@@ -95,16 +95,16 @@ async function promptStock(base: Base, room: number, { spool, built }: Workbench
   };
 }
 
-export async function stockFor(
+export async function feedFor(
   phase: Phase,
   settings: Record<string, unknown>,
   bench: Workbench,
   options: TrialOptions,
-): Promise<Stock> {
+): Promise<Feed> {
   const { base, spool, built } = bench;
-  if (!base) return estimatedStock(phase, spool);
+  if (!base) return estimatedFeed(phase, spool);
   const longest = options.maxSeqLen ?? base.contextTokens ?? Infinity;
-  if (phase.method === "grpo") return promptStock(base, longest - Number(settings.max_completion_length), bench);
+  if (phase.method === "grpo") return promptFeed(base, longest - Number(settings.max_completion_length), bench);
   const converter = await Converter.load({
     ...options,
     tokenizer: base.files.location,
