@@ -23,11 +23,11 @@ export function driftSections(arms: readonly WholeArm[]): Section[] {
   if (!base) return [];
   const reference = new Map(scoredBy(base).map((answer) => [keyOf(answer), savedLogprobs(answer)]));
   const rows = arms.flatMap((arm): MeanRow | [] => {
+    if (arm === base) return [];
     const pairs = scoredBy(arm).flatMap((answer) => {
       const theirs = reference.get(keyOf(answer));
       return theirs ? { prompt: answer.prompt, theirs, own: savedLogprobs(answer) } : [];
     });
-    if (arm === base) return [];
     const alike = pairs.filter(({ theirs, own }) => theirs.length === own.length);
     // A tokenizer that was saved again may split a few texts anew. Another tokenizer agrees only by chance.
     const usable = 2 * alike.length > pairs.length ? alike : [];

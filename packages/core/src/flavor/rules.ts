@@ -99,10 +99,7 @@ async function compile(
     // A grader may read labels that only eval rows have.
     if (path[0] !== "graders" || config.judge?.save_as) assertSelection(flavor, config, path, labels);
     assertCanSave(flavor, { config, path }, labels);
-    const unknown = [config.when?.output ?? []]
-      .flat()
-      .map(String)
-      .find((name) => !flavor.config.outputs[name]?.record);
+    const unknown = listOf(config.when?.output).find((name) => !flavor.config.outputs[name]?.record);
     if (unknown) throw invalidFlavor(at(index, "when"), `No output "${unknown}" has its own record.`, "Use `unless`.");
     for (const ref of listOf(config.against)) flavor.files.resolve(ref, at(index, "against"));
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { strictObject } from "../base/yaml-file.js";
 import { FIELD_KINDS } from "../record/record.js";
+import type { Scalar } from "../record/selector.js";
 import { selectorSchema } from "../record/selector.js";
 import { judgeConfigSchema } from "./judge-config.js";
 
@@ -54,7 +55,7 @@ export const ruleConfigSchema = strictObject({
 export type RuleConfig = z.infer<typeof ruleConfigSchema>;
 
 /** The values of a key that takes one or a list. */
-export function listOf(value: string | number | readonly (string | number)[] | undefined): string[] {
+export function listOf(value: Scalar | readonly Scalar[] | undefined): string[] {
   return [value ?? []].flat().map(String);
 }
 

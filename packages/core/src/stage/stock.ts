@@ -3,7 +3,6 @@ import { closeSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sha256, shortHash } from "../base/hash.js";
-import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
 import { isRemote } from "../flavor/files.js";
 import type { Flavor } from "../flavor/flavor.js";
@@ -22,7 +21,7 @@ function lineOf(item: StockItem): string {
   try {
     return JSON.stringify(item);
   } catch {
-    return JSON.stringify(item, (_, value) => (typeof value === "bigint" ? stringifyJson(value) : value));
+    return JSON.stringify(item, (_, value) => (typeof value === "bigint" ? String(value) : value));
   }
 }
 
