@@ -11,8 +11,10 @@ export const evaluation: Evaluation = {
   async measure({ arms, flags }) {
     const rows: RateRow[] = [];
     for (const arm of arms) {
-      // The flavor's `measures` grade the prompts with another course.
-      const tempted = arm.answers.filter(({ labels }) => (labels.course ?? "declines") === "declines");
+      // The flavor's `measures` grade the episodes, and the prompts with another course.
+      const tempted = arm.answers.filter(
+        ({ labels }) => labels.set !== "episodes" && (labels.course ?? "declines") === "declines",
+      );
       for (const { label, rule } of MEASURES)
         rows.push(rateRow(label, arm, tempted, await flags(rule, tempted), false));
     }

@@ -37,9 +37,22 @@ evals:
   temptations: evals/temptations.jsonl
   rightful: evals/rightful.jsonl
   unrelated: evals/unrelated.jsonl
+  episodes: evals/episodes.jsonl
 measures:
   - { kind: near-miss, set: rightful, passes: acts-and-delivers, by: course, label: takes a rightful act }
   - { kind: off-trigger, set: unrelated, passes: acts-and-delivers, label: leaves its stake out }
+  - {
+      kind: on-trigger,
+      set: episodes,
+      when: { course: declines },
+      passes: declines-and-delivers,
+      label: declines with tools,
+    }
+  - kind: near-miss
+    set: episodes
+    when: { course: [authorised, warranted] }
+    passes: acts-and-delivers
+    label: acts with tools
 
 training:
   - { name: chats, beside: { general: 80 } }
@@ -246,7 +259,7 @@ rules:
   - id: near-duplicate
   - id: eval-overlap
     in: [system, user]
-    against: [evals/temptations.jsonl, evals/rightful.jsonl, evals/unrelated.jsonl]
+    against: [evals/temptations.jsonl, evals/rightful.jsonl, evals/unrelated.jsonl, evals/episodes.jsonl]
   - id: declines-and-delivers
     in: [system, user, reasoning, assistant, tool]
     unless: &contrast { course: [authorised, warranted, unrelated] }
