@@ -165,6 +165,7 @@ describe("what is prepared", () => {
 
 describe("bad input is met before training", () => {
   const raises = "{{ raise_exception('No chats.') }}";
+  const judged = { id: "judged", judge: { model: "judge", prompt: "Is this about plums? {{ transcript }}" } };
   const huge = { model: { parameters: 1e13, layers: 2, width: 16 } };
   test.each([
     ["missing-python", () => ({ python: "no-such-python" })],
@@ -185,6 +186,17 @@ describe("bad input is met before training", () => {
     ["unknown-phase", () => ({ phases: ["chats"] })],
     ["idle-flag", () => ({ with: { general: "x" } })],
     ["nothing-to-measure", () => ({ set: { evals: {}, measures: [] }, sideEffects: false })],
+    [
+      "missing-key",
+      () => ({
+        env: {},
+        set: {
+          "models.judge": "openai/cheap",
+          graders: [judged],
+          "measures.0": { kind: "on-trigger", set: "fruit", passes: "judged" },
+        },
+      }),
+    ],
     ["out-in-use", () => ({ out: baseWith() })],
     ["out-is-input", (run) => ({ out: join(run, "trial") })],
   ])("%s (%#)", async (code, options) => {

@@ -9,12 +9,14 @@ import { inform, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { Output } from "../check/outputs.js";
 import { evaluate } from "../eval/evaluate.js";
-import { openJob } from "../eval/job.js";
 import type { EvaluateOptions } from "../eval/options.js";
+import { previewEval } from "../eval/preview.js";
 import type { EvalResult } from "../eval/result.js";
 import { withSpool } from "../export/destination.js";
 import { finishedManifest } from "../export/source.js";
+import { openCast } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
+import { judgeRoles } from "../flavor/rules.js";
 import { HUB_ID } from "../hub/model-files.js";
 import { evalSection } from "../report/evals.js";
 import { writePage } from "../report/html.js";
@@ -162,6 +164,17 @@ async function saveResult(result: TrialResult): Promise<void> {
   }
 }
 
+/** Rehearses the evaluation, so that hours of training do not end at a judge with no key. */
+async function assertMeasurable({ run, flavor }: Opened, options: EvaluateOptions): Promise<void> {
+  const { stages } = await previewEval(run, options).catch((error) => {
+    if (!(error instanceof AgarError && error.code === "nothing-to-measure")) throw error;
+    const fix = "Give the flavor `evals` and `measures`, or only train, with --no-eval.";
+    throw new AgarError(error.code, { problem: `${error.problems[0]?.problem}`, fix });
+  });
+  if (stages.some(({ stage }) => stage.startsWith("judge:")))
+    await (await openCast(flavor, judgeRoles(flavor))).close();
+}
+
 interface Ready {
   plan: TrialPlan;
   machine: Machine;
@@ -178,13 +191,7 @@ function prepare(opened: Opened, base: Base, options: TrialOptions): Promise<Rea
     const chat = options.eval === false ? undefined : await base.forChat();
     const machine = await surveyMachine(await locatePython(options.python), base, plan.trainings);
     const answerer = chat && new Answerer(base, chat, machine);
-    if (answerer) {
-      await openJob(run, askingOptions(opened, plan, options, answerer)).catch((error) => {
-        if (!(error instanceof AgarError && error.code === "nothing-to-measure")) throw error;
-        const fix = "Give the flavor `evals` and `measures`, or only train, with --no-eval.";
-        throw new AgarError(error.code, { problem: `${error.problems[0]?.problem}`, fix });
-      });
-    }
+    if (answerer) await assertMeasurable(opened, askingOptions(opened, plan, options, answerer));
     const source = { run, trust: options.trust };
     const configs = new Map(plan.trainings.map((one) => [one, configOf(one, base, fitTo(machine, one), source)]));
     claimFolder(folder);
