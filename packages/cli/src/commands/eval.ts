@@ -2,6 +2,7 @@ import type { EvalPreview, EvalResult, EvaluateOptions } from "agar";
 import { count, dollars, Stop, spent } from "agar/display";
 import type { Command } from "commander";
 import {
+  addAskingOptions,
   addBatchOptions,
   addFlavorOptions,
   type BatchFlags,
@@ -11,7 +12,7 @@ import {
 } from "../flavor-options.js";
 import { interruptible } from "../interrupt.js";
 import { bar, onNotice, showStatus } from "../notices.js";
-import { amount, repeatable, wholeNumber } from "../options.js";
+import { repeatable } from "../options.js";
 import { printable, printResult, table, titledTable } from "../output.js";
 
 interface Flags extends FlavorFlags, BatchFlags, Omit<EvaluateOptions, keyof FlavorFlags | "batch"> {
@@ -77,20 +78,12 @@ export function defineEval(program: Command): void {
     )
     .option("--control-answers <file>", "a control's answers (repeatable)", repeatable)
     .option("--base <model>", "the model before training, or its config in --answers; drift is measured from it")
-    .option("--samples <n>", "answers to each prompt (default: 1)", wholeNumber(1))
     .option("--side-effects", "also measure instruction following, over-refusal, overdoing and recital")
-    .option("--limit <n>", "ask at most this many prompts of each set", wholeNumber(1))
-    .option("--grade-cut-off", "grade cut-off answers as they stand")
-    .option("--no-logprobs", "ask no model for log-probabilities")
     .option("--baseline <cell>", "for paired cells: the one that the others are compared with")
     .option("--regrade", "ignore the grades stored with the answers")
-    .option("--thinking", "ask with the model's own thinking on")
-    .option("--no-thinking", "ask with it off, where the flavor's default is on")
-    .option("--temperature <number>", "the sampling temperature (default: 0, or 1 with --samples)", amount)
-    .option("--max-tokens <n>", "the longest answer, reasoning included", wholeNumber(1))
     .option("--out <folder>", "where the journal, the answers and eval.json go (default: under runs/)");
   addFlavorOptions(
-    addBatchOptions(command),
+    addBatchOptions(addAskingOptions(command)),
     "a model to ask; with a role, that role's model, such as the judge (repeatable)",
   )
     .option("--dry-run", "show the calls and their worst-case cost; needs no key")

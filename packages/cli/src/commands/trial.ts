@@ -2,11 +2,17 @@ import { createInterface } from "node:readline";
 import type { TrainingProgress, TrialOptions, TrialPreview, TrialResult } from "agar";
 import { AgarError, count, messageOf, Stop, spent } from "agar/display";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addFlavorOptions, addSettingOptions, type FlavorFlags, overridesOf } from "../flavor-options.js";
+import {
+  addAskingOptions,
+  addFlavorOptions,
+  addSettingOptions,
+  type FlavorFlags,
+  overridesOf,
+} from "../flavor-options.js";
 import { interruptible } from "../interrupt.js";
 import { duration, PLAIN_INTERVAL_MS } from "../live-view.js";
 import { bar, onNotice, showStatus } from "../notices.js";
-import { amount, commaList, repeatable, wholeNumber } from "../options.js";
+import { commaList, repeatable, wholeNumber } from "../options.js";
 import { printable, printResult, titledTable } from "../output.js";
 
 interface Flags extends FlavorFlags, Omit<TrialOptions, keyof FlavorFlags | "with" | "trl"> {
@@ -155,16 +161,10 @@ export function defineTrial(program: Command): void {
     .option("--partial", "accept a run that has not finished")
     .optionsGroup("Measuring, as for eval:")
     .option("--no-eval", "only train")
-    .option("--no-side-effects", "ask only the flavor's own prompts")
-    .option("--samples <n>", "answers to each prompt (default: 1)", wholeNumber(1))
-    .option("--limit <n>", "ask at most this many prompts of each set", wholeNumber(1))
-    .option("--max-tokens <n>", "the longest answer, reasoning included", wholeNumber(1))
-    .option("--grade-cut-off", "grade cut-off answers as they stand")
-    .option("--temperature <number>", "the sampling temperature (default: 0, or 1 with --samples)", amount)
-    .option("--thinking", "ask with the model's own thinking on")
-    .option("--no-thinking", "ask with it off, where the flavor's default is on")
-    .option("--no-logprobs", "measure no drift and no log-probabilities");
-  addFlavorOptions(command, "a role's model, such as judge=openai/cheap (repeatable)").action(runTrial);
+    .option("--no-side-effects", "ask only the flavor's own prompts");
+  addFlavorOptions(addAskingOptions(command), "a role's model, such as judge=openai/cheap (repeatable)").action(
+    runTrial,
+  );
 
   const rewards = program
     .command("rewards")
