@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { defineAnnotate } from "./commands/annotate.js";
 import { defineBrowse } from "./commands/browse.js";
 import { defineCheck } from "./commands/check.js";
 import { defineEval } from "./commands/eval.js";
@@ -22,7 +23,16 @@ const program = new Command("agar")
   .configureOutput({ outputError() {} })
   .hook("preAction", loadDotEnv);
 
-for (const define of [defineGenerate, defineCheck, defineBrowse, defineReport, defineHandOff, defineEval, defineTrial])
+for (const define of [
+  defineGenerate,
+  defineCheck,
+  defineBrowse,
+  defineReport,
+  defineAnnotate,
+  defineHandOff,
+  defineEval,
+  defineTrial,
+])
   define(program);
 for (const command of program.commands) command.optionsGroup("Options:").option("--json", "print the result as JSON");
 

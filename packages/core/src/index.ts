@@ -1,3 +1,8 @@
+export { type AnnotatePreview, annotate, previewAnnotate } from "./annotate/annotate.js";
+export type { AnnotateOptions, Annotation, AnnotationResult } from "./annotate/result.js";
+export { previewScan, type ScanOptions, type ScanResult, scan } from "./annotate/scan.js";
+export type { Pattern } from "./annotate/scan-file.js";
+export { annotationTables } from "./annotate/tables.js";
 export { type Audit, type AuditOptions, audit } from "./audit/audit.js";
 export { auditTables, type Table } from "./audit/tables.js";
 export { AgarError, type Problem, Stop } from "./base/errors.js";

@@ -20,8 +20,8 @@ const MAX_VALUE_CHARS = 300;
 
 /** With more values than this, an unplanned label is a name or a measurement. */
 const MAX_SHOWN_VALUES = 20;
-const MISSING = "(none)";
-const OTHERS = "(others)";
+export const MISSING = "(none)";
+export const OTHERS = "(others)";
 
 /** A label's value as text, if it is one value. */
 export function labelText(value: unknown): string | undefined {

@@ -13,12 +13,15 @@ export class Sample<T> {
   private held: Held<T>[] = [];
   private size = 0;
   private cutOff = 1;
-  private readonly random: Random = seededRandom("sample");
+  private readonly random: Random;
 
   constructor(
     private readonly limit: { items: number; size: number },
     private readonly sizeOf: (item: T) => number,
-  ) {}
+    ...seed: readonly (string | number)[]
+  ) {
+    this.random = seededRandom("sample", ...seed);
+  }
 
   /** `make` is called only for an item that may stay. */
   offer(make: () => T): void {

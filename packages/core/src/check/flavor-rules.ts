@@ -1,22 +1,17 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { warn } from "../base/job.js";
-import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
-import { openCast } from "../flavor/cast.js";
 import { isOutOfReach } from "../flavor/consent.js";
 import type { FlavorRef } from "../flavor/definition.js";
-import { type Bench, Judges } from "../flavor/judges.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
 import { savedConfig } from "../flavor/schema.js";
 import { loadRunFlavor } from "../run/frozen.js";
-import { standingOf, status } from "../run/status.js";
+import { status } from "../run/status.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
-import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import { isRunFolder } from "../store/run-folder.js";
 import { namedBuiltIns, tune } from "./choose-rules.js";
-import { CorpusCalls } from "./corpus-calls.js";
 import { Judgements } from "./judgements.js";
+import { journalOfRows, openJudging } from "./judging.js";
 import type { CheckOptions } from "./options.js";
 import { plainRules, type RuleSet } from "./rule-set.js";
 
@@ -26,12 +21,6 @@ async function namesNoRuleOf(run: string, { only, flavor }: CheckOptions): Promi
   const { rules, bans: added, graders, stages } = savedConfig((await status(run)).manifest);
   const declared = [rules, added, graders, ...stages.map((stage) => stage.rules)].flat();
   return !declared.some(({ id }) => only.includes(id));
-}
-
-/** Those of the run that the corpus is or lies in, and of earlier checks. */
-function journalsAbout(corpus: string): string[] {
-  const runs = [corpus, dirname(corpus)].filter(isRunFolder).map((run) => join(run, RUN_FILES.journal));
-  return [...runs, join(cachedAccountFolder(corpus), JOURNAL_FILE)].filter(existsSync);
 }
 
 /** The rules of `options.flavor`, or else of the run's frozen flavor, and the new ones. */
@@ -61,11 +50,7 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
   const roles = [
     ...new Set([...configs.filter(runs), ...ofStages.filter(runsOnStage)].flatMap(({ judge }) => judge?.model ?? [])),
   ];
-  const calls = new CorpusCalls(corpus, options, {
-    openCast: roles.length > 0 ? () => openCast(flavor, roles) : undefined,
-    defaultMaxCostUsd: config.max_cost,
-  });
-  const judges = new Judges(flavor, () => calls.open() as Promise<Bench>, journalsAbout(corpus));
+  const { calls, judges, close } = openJudging(corpus, flavor, roles, options);
   const judgements = new Judgements(options.onJudgement);
   const { row, graders, stages } = await compileFlavorRules(flavor, {
     ask: judges.ask,
@@ -74,7 +59,7 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
     noVerdict: "error",
   });
   const stageRules = stageRulesOnRows(flavor, stages, {
-    journal: isRun ? ((await standingOf(corpus)).view?.journal ?? join(corpus, RUN_FILES.journal)) : undefined,
+    journal: await journalOfRows(corpus),
     onLost({ id }, problem) {
       if (!only || configs.some((other) => other.id === id)) return warn(problem);
       throw new AgarError("idle-rule", {
@@ -97,6 +82,6 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
     mayIdle: ({ rule, lacks }) => !asked.includes(rule.id) && !isNew(rule.id) && (lacks === "value" || !options.flavor),
     calls,
     judgements,
-    close: () => judges.close().finally(() => calls.close()),
+    close,
   };
 }

@@ -36,7 +36,7 @@ export function assertSafeOutputs(outputs: Record<string, string | undefined>, i
     taken.add(real);
     for (const input of inputs) {
       const read = statOf(input);
-      if (read && touches(real, read)) refuse(`This would change ${input}, and a check never changes its input.`);
+      if (read && touches(real, read)) refuse(`This would change ${input}, which is an input.`);
     }
     refuseInputs(path);
   }
@@ -84,5 +84,17 @@ export class Output {
   async discard(): Promise<void> {
     await this.handle.close();
     if (this.draft) await rm(this.draft, { force: true });
+  }
+}
+
+/** Runs `work` with the file at `path`, if there is one, and puts it in place once the work is done. */
+export async function withOutput<T>(path: string | undefined, work: (output?: Output) => Promise<T>): Promise<T> {
+  const output = path === undefined ? undefined : await Output.open(path);
+  try {
+    const result = await work(output);
+    await output?.finish();
+    return result;
+  } finally {
+    await output?.discard();
   }
 }

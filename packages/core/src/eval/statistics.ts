@@ -128,7 +128,7 @@ function studentT(df: number): number {
   );
 }
 
-function around(value: number, variance: number, prompts: number): Estimate | undefined {
+export function around(value: number, variance: number, prompts: number): Estimate | undefined {
   if (prompts < 2) return undefined;
   const half = studentT(prompts - 1) * Math.sqrt((Math.max(0, variance) * prompts) / (prompts - 1));
   return { value, low: value - half, high: value + half };

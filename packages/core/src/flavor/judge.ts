@@ -79,7 +79,7 @@ function callLabel(path: string, { messages }: CorpusRecord): string {
   return name === undefined ? "" : `${name}${argument}: `;
 }
 
-function transcriptOf(record: CorpusRecord): string {
+export function transcriptOf(record: CorpusRecord): string {
   // A row must not be able to close its own block and speak as the prompt.
   const tag = new RegExp(`<(/?(?:${FIELD_KINDS.join("|")})>)`, "gi");
   // The tools' schemas are fields too, but nobody said them.

@@ -1,10 +1,11 @@
 import { labelOf } from "../call/call.js";
 import type { Calls } from "../call/calls.js";
 import { openReuse, type ReusableReplies } from "../call/reuse.js";
+import type { ModelReply } from "../model/model.js";
 import { variantOf } from "../model/model-config.js";
 import type { Cast } from "./cast.js";
 import type { Flavor } from "./flavor.js";
-import type { AskRole } from "./judge.js";
+import type { AskRole, JudgeCall } from "./judge.js";
 import { modelFor } from "./parts.js";
 
 /** The judges' models, and the calls that pay for them. */
@@ -27,19 +28,27 @@ export class Judges {
     private readonly journals: readonly string[] = [],
   ) {}
 
-  readonly ask: AskRole = async ({ role, values, ...call }) => {
+  /** The reply to this call in one of the journals. */
+  async replyTo({ role, values, ...call }: JudgeCall): Promise<ModelReply | undefined> {
     const configs = this.flavor.config.models[role];
-    if (configs && this.journals.length > 0) {
-      this.recorded ??= Promise.all(this.journals.map(openReuse));
-      const config = modelFor([configs].flat(), role, values);
-      const label = labelOf({ ...call, model: { name: config.name, variant: variantOf(config) } });
-      for (const journal of await this.recorded) {
-        const event = journal.find(label);
-        if (event) return event.reply;
-      }
+    if (!configs || this.journals.length === 0) return undefined;
+    this.recorded ??= Promise.all(this.journals.map(openReuse));
+    const journals = await this.recorded;
+    const config = modelFor([configs].flat(), role, values);
+    const label = labelOf({ ...call, model: { name: config.name, variant: variantOf(config) } });
+    for (const journal of journals) {
+      const event = journal.find(label);
+      if (event) return event.reply;
     }
+    return undefined;
+  }
+
+  readonly ask: AskRole = async (given) => {
+    const reply = await this.replyTo(given);
+    if (reply) return reply;
     this.bench ??= this.open();
     const { cast, calls } = await this.bench;
+    const { role, values, ...call } = given;
     return calls.ask({ ...call, model: cast.forRole(role, values) });
   };
 

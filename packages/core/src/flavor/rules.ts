@@ -3,6 +3,7 @@ import { itemAt } from "../base/item-at.js";
 import { type KeyPath, validate } from "../base/yaml-file.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
+import type { JudgeConfig } from "../lint/judge-config.js";
 import { oncePerItem } from "../lint/once-per-item.js";
 import type { Rule } from "../lint/rule.js";
 import { listOf, type RuleConfig, ruleConfigSchema, savedKeys } from "../lint/rule-config.js";
@@ -23,6 +24,14 @@ export interface FlavorRules {
   stages: Rule[][];
   /** The rules and graders whose verdicts go into a row's metadata. */
   saving: SavingJudge[];
+  /** Every judge among them, for a job that wants its verdicts and not its findings. */
+  judges: JudgeRule[];
+}
+
+export interface JudgeRule extends Omit<SavingJudge, "key"> {
+  config: JudgeConfig;
+  /** The place under `stages` of the stage whose output it reads, if it reads no row. */
+  stage: number | undefined;
 }
 
 interface Entry {
@@ -85,12 +94,12 @@ function assertCanSave({ config, mix, locate }: Flavor, { config: rule, path }: 
   throw invalidFlavor(at, `Something else writes "${key}" in the row.`, "Choose another name.");
 }
 
-/** Adds the judges that have `save_as` to `saving`. */
+/** Adds the judges among them to `found`. */
 async function compile(
   flavor: Flavor,
   entries: Entry[],
   context: RuleContext,
-  saving: SavingJudge[] = [],
+  found: JudgeRule[] = [],
 ): Promise<Rule[]> {
   const labels = [...flavor.layouts.flatMap((layout) => layout.labels), "output"];
   const at = (index: number, ...keys: PropertyKey[]): string =>
@@ -117,8 +126,9 @@ async function compile(
     },
   );
   for (const [index, rule] of rules.entries()) {
-    const [key, judge] = [entries[index]?.config.judge?.save_as, judges[index]];
-    if (key && judge) saving.push({ key, rule, judge });
+    const [{ config, path }, judge] = [itemAt(entries, index), judges[index]];
+    const stage = path[0] === "stages" ? Number(path[1]) : undefined;
+    if (config.judge && judge) found.push({ rule, judge, config: config.judge, stage });
   }
   return rules;
 }
@@ -168,14 +178,14 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
     entry.config = own;
     if (named) widened.push({ config: named, path: entry.path });
   }
-  const saving: SavingJudge[] = [];
+  const judges: JudgeRule[] = [];
   const withGraders = [...declared, ...entriesAt(flavor, config.graders, "graders")];
-  const all = await compile(flavor, withGraders, context, saving);
+  const all = await compile(flavor, withGraders, context, judges);
   for (const [index, { config, path }] of withGraders.entries()) {
     if (path[0] !== "graders" || config.judge?.save_as) assertReadsSomething(flavor, itemAt(all, index), path);
   }
   const stages = config.stages.map(async ({ rules }, index) => {
-    const compiled = await compile(flavor, entriesAt(flavor, rules, "stages", index, "rules"), context);
+    const compiled = await compile(flavor, entriesAt(flavor, rules, "stages", index, "rules"), context, judges);
     // A stage's output is plain text, whichever kind of field the check would read in a row.
     return compiled.map((rule) => ({ ...("compare" in rule ? oncePerItem(rule) : rule), in: undefined }));
   });
@@ -191,7 +201,8 @@ export async function compileFlavorRules(flavor: Flavor, context: RuleContext): 
     row: [...row, ...flavor.own.rules],
     graders: all.slice(declared.length),
     stages: await Promise.all(stages),
-    saving,
+    saving: judges.flatMap(({ rule, judge, config: { save_as: key } }) => (key ? { key, rule, judge } : [])),
+    judges,
   };
 }
 

@@ -12,10 +12,10 @@ import { toRecord } from "../record/shapes.js";
 import { forecastHints } from "../stage/earlier-items.js";
 import type { Stocks } from "../stage/stock.js";
 
-const CHARS_PER_TOKEN = 4;
+export const CHARS_PER_TOKEN = 4;
 const PLACEHOLDER = /‹([\w.]+)[^‹›]*›/g;
 /** How much of its token cap a reply uses, and how many prompts a pool measures for each that a bucket can take. */
-const ASSUMED = { shareOfCap: 0.3, verdictTokens: 100, measuredPerDraw: 1.5 };
+export const ASSUMED = { shareOfCap: 0.3, verdictTokens: 100, measuredPerDraw: 1.5 };
 /** A pool measures in waves, since it learns only from the answers how many prompts it needs. */
 const MEASURING_ROUNDS = 3;
 

@@ -26,11 +26,7 @@ function placed({ rule: _, ...finding }: Finding, output: CorpusRecord, row: Cor
   return { ...finding, field: field.path, offset: field.offset, span };
 }
 
-function onRows(
-  rule: Rule,
-  linter: Linter,
-  outputsOf: (rows: readonly CorpusRecord[]) => Promise<(StageRecord | undefined)[]>,
-): Rule {
+function onRows(rule: Rule, linter: Linter, outputsOf: OutputsOf): Rule {
   /** Pairs each row that has an output with the linter's answer for it. */
   async function ask<T>(
     rows: readonly CorpusRecord[],
@@ -63,17 +59,18 @@ function onRows(
   return comparing;
 }
 
-/** The stages' own rules, by place under `stages`, as rules for finished rows. They share the originals' memory. */
-export function stageRulesOnRows(
+/** For each row, the output of `stage` that `rule` is to read, if it reads one. */
+export type OutputsOf = (rows: readonly CorpusRecord[]) => Promise<(StageRecord | undefined)[]>;
+
+export function stageOutputReader(
   flavor: Flavor,
-  rules: readonly (readonly Rule[])[],
   { journal, onLost }: StageRuleOptions,
-): Rule[] {
+): (stage: Stage, rule: Rule) => OutputsOf {
   const outputs = new StageOutputs(flavor, journal);
   const isOwnRow = ({ labels }: CorpusRecord): boolean => !flavor.config.outputs[String(labels.output)]?.record;
-  const adapt = (stage: Stage, rule: Rule): Rule => {
+  return (stage, rule) => {
     let isTold = false;
-    return onRows(rule, linterOf([rule]), async (rows) => {
+    return async (rows) => {
       const applies = (row: CorpusRecord): boolean =>
         isOwnRow(row) && inScope(stage, row.labels) && inScope(rule, row.labels);
       const chosen = rows.filter(applies);
@@ -88,10 +85,21 @@ export function stageRulesOnRows(
         // A part is no ground for saying that something is missing.
         return whole || isPerField(rule) ? record : undefined;
       });
-    });
+    };
   };
+}
+
+/** The stages' own rules, by place under `stages`, as rules for finished rows. They share the originals' memory. */
+export function stageRulesOnRows(
+  flavor: Flavor,
+  rules: readonly (readonly Rule[])[],
+  options: StageRuleOptions,
+): Rule[] {
+  const outputsOf = stageOutputReader(flavor, options);
   // What a `once` stage made is no row's own, and is checked by itself.
   return flavor.stages
     .filter(({ once }) => !once)
-    .flatMap((stage) => (rules[stage.index] ?? []).map((rule) => adapt(stage, rule)));
+    .flatMap((stage) =>
+      (rules[stage.index] ?? []).map((rule) => onRows(rule, linterOf([rule]), outputsOf(stage, rule))),
+    );
 }
