@@ -69,15 +69,13 @@ function answersIn(given: readonly Given[], own: Answers): Answers {
   if (strangers.length === 0) return own;
   if (own.passes && strangersTo(PASS_OR_FAIL).length === 0) return PASS_OR_FAIL;
   const fix = `Write ${own.allowed}, or leave it empty.${own.passes ? " Or label every row pass or fail." : ""}`;
-  const problems = strangers
-    .slice(0, NAMED)
-    .map(
-      ({ at, text }): Problem => ({
-        at,
-        problem: `"${text.slice(0, 60).toWellFormed()}" is no answer to this question.`,
-        fix,
-      }),
-    );
+  const problems = strangers.slice(0, NAMED).map(
+    ({ at, text }): Problem => ({
+      at,
+      problem: `"${text.slice(0, 60).toWellFormed()}" is no answer to this question.`,
+      fix,
+    }),
+  );
   throw new AgarError("bad-labels", problems);
 }
 

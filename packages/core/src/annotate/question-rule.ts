@@ -37,8 +37,7 @@ export function questionRule({ ask, scale, classes = scale ? undefined : YES_NO,
     classes,
     pass: scale ? { min: scale[0] } : classes,
   };
-  const locate = ([key, inner]: KeyPath): string =>
-    `--${String(key === "judge" ? inner : key).replace("_", "-")}`;
+  const locate = ([key, inner]: KeyPath): string => `--${String(key === "judge" ? inner : key).replace("_", "-")}`;
   return validate(ruleConfigSchema, { value: { id: idFor(question), in: options.in, judge }, locate }, "bad-question");
 }
 
