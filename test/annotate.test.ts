@@ -1,10 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { annotate, check, previewAnnotate, run, status } from "agar";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { scripted } from "./support/models.js";
 import { agar, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
+
+beforeEach(() => void vi.stubEnv("AGAR_CACHE", scratch()));
 
 const ask = "Is it about a {{ cat }}, or {user}?";
 const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -237,7 +239,7 @@ describe("labels", () => {
     );
     const [{ normal, corrected }] = corrections;
     expect([kappa, normal]).toEqual([1, near(0.3, 0.240772802, 0.359227198)]);
-    expect(corrected.high - corrected.low).toBeGreaterThan(0.2);
+    expect(corrected.high - corrected.low).toBeGreaterThan(1.5 * (normal.high - normal.low));
     expect(
       (
         await compare(

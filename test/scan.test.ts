@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { annotate, check, previewScan, run, scan, status } from "agar";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { scripted } from "./support/models.js";
 import { rowsOf, scratch, TINY, writeScratch } from "./support/runs.js";
+
+beforeEach(() => void vi.stubEnv("AGAR_CACHE", scratch()));
 
 const rowOf = (_, index) => ({
   id: `r${index}`,
