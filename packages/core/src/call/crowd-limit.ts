@@ -16,6 +16,7 @@ const PROBES_TO_DISPROVE = 3;
 export class CrowdLimit {
   private level: number | undefined;
   private seen: number[] = [];
+  private hadReply = false;
   private sightingsNeeded = 3;
   private probe = { at: 0, inCalls: 0, everyCalls: 0, passed: 0 };
 
@@ -25,6 +26,9 @@ export class CrowdLimit {
   }
 
   sight({ inFlight }: Turn): void {
+    // Under such a limit only a reply makes room, and these calls got in without one.
+    if (!this.hadReply) this.seen = [];
+    this.hadReply = false;
     this.seen = [...this.seen, inFlight].slice(-this.sightingsNeeded);
     const lowest = Math.min(...this.seen);
     if (this.seen.length < this.sightingsNeeded || lowest === 0 || Math.max(...this.seen) > 1.1 * lowest) return;
@@ -35,6 +39,12 @@ export class CrowdLimit {
   sent(turn: Turn): void {
     this.probe.inCalls--;
     if (this.isProbe(turn)) Object.assign(this.probe, { at: turn.at, inCalls: this.probe.everyCalls });
+  }
+
+  replied({ inFlight }: Turn): void {
+    this.hadReply = true;
+    // Slow replies keep the level steady under a limit on the rate too, but there calls also get in at that level.
+    this.seen = this.seen.filter((level) => level > inFlight);
   }
 
   accepted(turn: Turn): void {
@@ -60,7 +70,7 @@ export class CrowdLimit {
     this.seen = [];
   }
 
-  private isProbe({ inFlight }: Turn): boolean {
+  isProbe({ inFlight }: Pick<Turn, "inFlight">): boolean {
     return this.level !== undefined && inFlight >= this.level;
   }
 }

@@ -36,6 +36,7 @@ export class Pace {
   private refusals = 0;
   private answered = false;
   private connectedAt = 0;
+  private sentAt = 0;
   private nextAt = 0;
   private resumedAt = 0;
   private readonly evidence = { weight: 0, needed: 1, serial: 0 };
@@ -48,6 +49,8 @@ export class Pace {
   waitMs(now: number, inFlight: number): number {
     const { maxInFlight } = this.crowd;
     if (inFlight >= Math.min(this.concurrency, maxInFlight ?? this.concurrency)) return Number.POSITIVE_INFINITY;
+    // A probe on the heels of another call would be refused by a limit on the rate too, and so prove nothing.
+    if (!this.stall.paused && this.crowd.isProbe({ inFlight })) return this.sentAt + (this.rate?.gapMs ?? 0) - now;
     if (!this.isPaced(inFlight)) return 0;
     return Math.max(this.nextAt, this.rate ? 0 : this.connectedAt) - now;
   }
@@ -64,6 +67,7 @@ export class Pace {
       if (this.rate && gapMs < MIN_GAP_MS) this.startAfresh(mark);
     }
     const turn = { at: now, serial: this.sent++, inFlight };
+    this.sentAt = now;
     this.crowd.sent(turn);
     return turn;
   }
@@ -72,6 +76,7 @@ export class Pace {
     this.answered = true;
     this.connectedAt = 0;
     this.ramp.inFlight += RAMP.perReply;
+    this.crowd.replied(turn);
     if (turn.at < this.resumedAt) return;
     this.crowd.accepted(turn);
     // Every call was refused until now: that was an outage, and says nothing of a rate.
