@@ -6,6 +6,7 @@ import { checkBans } from "./check-bans.js";
 import { commands, help } from "./commands.js";
 import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
+import { pacing } from "./pacing.js";
 import { rateLimit } from "./rate-limit.js";
 import { millionRows } from "./scale.js";
 import { nearDuplicates } from "./similarity/near-duplicates.js";
@@ -26,6 +27,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   commands,
   bans: checkBans,
   "rate-limit": rateLimit,
+  pacing,
 };
 
 const program = new Command("npm run bench --")

@@ -10,6 +10,13 @@ import { buildSync } from "esbuild";
 export const CLI = join(packageRoot, "dist/cli.js");
 const PEERS = process.env.AGAR_BENCH_PEERS ?? join(packageRoot, "bench/peers/.venv");
 
+/** A built clone of the release that Agar is measured against. */
+export function releaseFolder(): string {
+  const folder = process.env.AGAR_BENCH_RELEASE;
+  if (folder) return folder;
+  throw new Error("This benchmark needs AGAR_BENCH_RELEASE: a clone of d35d7ab, installed and built.");
+}
+
 const NO_TELEMETRY = {
   DO_NOT_TRACK: "1",
   HF_HUB_DISABLE_TELEMETRY: "1",
