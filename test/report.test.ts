@@ -1,16 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { fix, report, run } from "agar";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { jsonl, overflowOf, texts, useBrowser } from "./support/browser.js";
 import { scripted } from "./support/models.js";
 import { agar, rowsOf, scratch, writeScratch } from "./support/runs.js";
-
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
 
 const FLAVOR = `
 name: mended
@@ -37,10 +32,6 @@ const EVAL = {
   tables: [{ title: "Rates", header: ["model", "rate"], rows: [["tuned", "41%"]] }],
 };
 
-function jsonl(rows: unknown[]): string {
-  return writeScratch("corpus.jsonl", rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-}
-
 /** Twelve rows, and one candidate rejected for "teal". */
 async function mendedRun(): Promise<string> {
   let [requests, mended] = [0, 0];
@@ -60,6 +51,7 @@ describe("report", () => {
     ["bad-output", { out: "package.json/report.html" }],
     ["unknown-label", { by: "topic" }],
     ["invalid-eval", { evals: ["package.json"] }],
+    ["invalid-verdicts", { verdicts: "fixtures/replay/orange-preference.rows.jsonl" }],
     ["idle-flag", { only: ["duplicate"], threshold: 0.5 }],
   ])("fails with %s, and keeps the last report", async (code, options) => {
     const out = writeScratch("report.html", "earlier");
@@ -91,36 +83,7 @@ describe("report", () => {
 });
 
 describe("the report in a browser", () => {
-  let browser: Browser | undefined;
-  beforeAll(async () => {
-    if (!executablePath && process.env.CI) throw new Error("CI must have chromium on its PATH.");
-    const args = ["gpu", "quic", "background-networking", "component-update", "sync"].map((one) => `--disable-${one}`);
-    if (executablePath) browser = await chromium.launch({ executablePath, args });
-  });
-  afterAll(() => browser?.close());
-  test.beforeEach(({ skip }) => skip(!executablePath, "There is no chromium on the PATH."));
-
-  /** The test fails if the page logs an error or asks for anything. */
-  async function open(corpus: string, options = {}, width = 1280): Promise<Page> {
-    const { out } = await report(corpus, { out: join(scratch(), "report.html"), ...options });
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await (browser as Browser).newPage({ viewport: { width, height: 800 }, permissions });
-    const url = pathToFileURL(out).href;
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    });
-    await page.goto(url);
-    await page.locator(".overview").waitFor();
-    return page;
-  }
-
-  const texts = (page: Page, selector: string) =>
-    expect.poll(() => page.locator(selector).allTextContents(), { timeout: 30_000 });
+  const open = useBrowser();
 
   test("leads from the funnel to a rejected row, its span and its lineage", async () => {
     const page = await open(await mendedRun());
@@ -158,7 +121,7 @@ describe("the report in a browser", () => {
     await report(jsonl(rows.with(2, { id: "row-2", text: "Another." })), { out });
     await page.reload();
     await texts(page, ".ticks strong").toEqual(["1,198 ticked"]);
-    await page.getByRole("button", { name: "Clear" }).last().click();
+    await page.getByRole("button", { name: "Clear ticks" }).click();
     await page.reload();
     await texts(page, "[role=status]").toEqual(["1,200 of 1,200 rows"]);
     expect(await page.locator(".ticks").isHidden()).toBe(true);
@@ -194,12 +157,11 @@ describe("the report in a browser", () => {
     const markup = "</script><script>document.body.remove()</script><img src=missing.png><b>bold</b>";
     const row = { id: markup, text: `${markup} ${"w".repeat(500)}` };
     const page = await open(jsonl([markup, "plain"].map((bucket) => ({ ...row, bucket }))), {}, 375);
-    const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-    expect(await overflow()).toBe(0);
+    expect(await overflowOf(page)).toBe(0);
     await page.getByRole("link", { name: "Rows" }).click();
     await page.locator(".item").first().click();
     expect(await page.locator(".detail .text").innerText()).toBe(row.text);
-    expect([await page.locator("img, b").count(), await overflow()]).toEqual([0, 0]);
+    expect([await page.locator("img, b").count(), await overflowOf(page)]).toEqual([0, 0]);
   });
 
   test("shows the row nearest to an eval item beside it", async () => {

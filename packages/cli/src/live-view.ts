@@ -18,15 +18,15 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-function totals({ counts, spend, calls, secondsLeft }: Progress): string {
+function totals({ counts, spend, calls }: Progress): string {
   const cap = spend.max_usd === null ? "" : ` of ${dollars(spend.max_usd)}`;
-  const left = secondsLeft ? [`about ${duration(secondsLeft)} left`] : [];
-  return [
-    `${count(counts.accepted)}/${count(counts.planned)} rows`,
-    plural(calls, "call"),
-    spent(spend) + cap,
-    ...left,
-  ].join(" · ");
+  return [`${count(counts.accepted)}/${count(counts.planned)} rows`, plural(calls, "call"), spent(spend) + cap].join(
+    " · ",
+  );
+}
+
+function forecast({ secondsLeft }: Progress): string {
+  return secondsLeft ? ` · about ${duration(secondsLeft)} left` : "";
 }
 
 function panel(progress: Progress): string {
@@ -37,13 +37,18 @@ function panel(progress: Progress): string {
       `${printable(name).padEnd(width)}  ${bar(accepted / planned)}  ${count(accepted)}/${count(planned)}`,
   );
   const findings = topFindings(progress.findings);
-  return [...rows, totals(progress), ...(findings ? [colours.dim(`rejected or retried: ${findings}`)] : [])].join("\n");
+  return [
+    ...rows,
+    totals(progress) + forecast(progress),
+    ...(findings ? [colours.dim(`rejected or retried: ${findings}`)] : []),
+  ].join("\n");
 }
 
-/** A panel that redraws on a terminal; elsewhere, a line every few seconds. */
+/** A panel that redraws on a terminal; elsewhere, a line when something has changed, every few seconds at most. */
 export function openView(): View {
   const redraw = process.stderr.isTTY ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
   let printedAt: number | undefined;
+  let printed = "";
   let downloading = false;
   return {
     onProgress(event) {
@@ -61,9 +66,11 @@ export function openView(): View {
       if (redraw) {
         if (!downloading) redraw(panel(event));
       } else if (performance.now() - printedAt >= PLAIN_INTERVAL_MS) {
-        printedAt = performance.now();
         const findings = topFindings(event.findings);
-        process.stderr.write(`${totals(event)}${findings && ` · rejected or retried: ${findings}`}\n`);
+        const line = `${totals(event)}${findings && ` · rejected or retried: ${findings}`}`;
+        if (line === printed) return;
+        [printed, printedAt] = [line, performance.now()];
+        process.stderr.write(`${line}${forecast(event)}\n`);
       }
     },
     close: () => redraw?.clear(),

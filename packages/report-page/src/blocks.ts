@@ -1,5 +1,7 @@
+import { rowLink } from "./address.js";
+import { editsOnly } from "./changes.js";
 import type { Block, Query } from "./data.js";
-import { button, count, el } from "./dom.js";
+import { button, copyButton, count, el } from "./dom.js";
 
 type Of<Type extends Block["type"]> = Extract<Block, { type: Type }>;
 export type Browse = (query: Query) => void;
@@ -77,15 +79,29 @@ function table({ header, rows, searchColumn }: Of<"table">, browse: Browse): HTM
   );
 }
 
-function pairs({ pairs }: Of<"pairs">, browse: Browse): HTMLElement {
+function pairs({ pairs }: Of<"pairs">): HTMLElement {
   const side = (text: string, ...caption: (Node | string)[]): HTMLElement =>
     el("div", {}, el("small", {}, ...caption), el("p", "quote", text));
   const views = pairs.map(({ row, measure, overlaps, text, item, itemAt }) => {
-    const link = button("link", () => browse({ text: row }), row);
-    const own = side(text, el("span", overlaps ? "bad" : "", measure), " · ", link);
+    const own = side(text, el("span", overlaps ? "bad" : "", measure), " · ", rowLink(row));
     return el("div", "pair", own, side(item, `eval item · ${itemAt}`));
   });
   return el("div", {}, ...views);
+}
+
+function examples({ examples, code }: Of<"examples">): HTMLElement {
+  return el(
+    "div",
+    {},
+    ...examples.map(({ row, text }) => el("div", "example", el("small", {}, rowLink(row)), el("p", "quote", text))),
+    code !== undefined &&
+      el(
+        "div",
+        "code",
+        el("pre", {}, code),
+        copyButton("Copy", () => code),
+      ),
+  );
 }
 
 function bodyOf(block: Block, browse: Browse): HTMLElement | false {
@@ -97,13 +113,17 @@ function bodyOf(block: Block, browse: Browse): HTMLElement | false {
     case "table":
       return block.rows.length > 0 && table(block, browse);
     case "pairs":
-      return block.pairs.length > 0 && pairs(block, browse);
+      return block.pairs.length > 0 && pairs(block);
+    case "diff":
+      return el("p", "text", ...editsOnly(block.before, block.after));
+    case "examples":
+      return examples(block);
   }
 }
 
 function isWide(block: Block): boolean {
   if (block.type === "table") return [block.header, ...block.rows].some((row) => row.join("     ").length > 64);
-  return block.type === "pairs";
+  return block.type === "pairs" || block.type === "diff";
 }
 
 /** Nothing, for a block with nothing in it. */

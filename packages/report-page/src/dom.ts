@@ -1,4 +1,4 @@
-type Child = Node | string | false | undefined;
+export type Child = Node | string | false | undefined;
 type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML">>;
 
 /** Makes an element. A string in place of properties is its class; strings among its children are always text. */
@@ -37,4 +37,27 @@ export async function readPart<T>(id: string): Promise<T> {
 
 export function folded(summary: string, ...content: Node[]): HTMLElement {
   return el("details", {}, el("summary", {}, summary), ...content);
+}
+
+export function copyButton(label: string, text: () => string): HTMLButtonElement {
+  const copy = button(
+    "",
+    async () => {
+      copy.textContent = await navigator.clipboard.writeText(text()).then(
+        () => "Copied",
+        () => "Could not copy",
+      );
+    },
+    label,
+  );
+  return copy;
+}
+
+/** Hands the rows to the user as a JSONL file. */
+export function saveButton(file: string, rows: () => object[]): HTMLButtonElement {
+  const save = (): void => {
+    const lines = rows().map((row) => `${JSON.stringify(row)}\n`);
+    el("a", { download: file, href: URL.createObjectURL(new Blob(lines, { type: "application/jsonl" })) }).click();
+  };
+  return button("primary", save, `Save ${file}`);
 }

@@ -1,63 +1,87 @@
-import type { Overview, Query, ReaderRow } from "./data.js";
+import { nameOf } from "./address.js";
+import type { Query, ReaderRow, Reading } from "./data.js";
 import { el } from "./dom.js";
+import { searchPattern } from "./search.js";
 
 const TYPING_PAUSE_MS = 120;
 
-/** Between words, any spaces and punctuation match, so that a phrase from the audit finds its rows. */
-function searchPattern(text: string): RegExp | undefined {
-  const escaped = text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const loose = escaped
-    .replace(/['’]/g, "['’]")
-    .replace(/\s+/g, "[\\s!-/:-@[-`{-~\\u2010-\\u2027\\u3000-\\u3003]{0,8}");
-  return escaped ? new RegExp(loose, "i") : undefined;
+type Test = (row: ReaderRow) => boolean;
+
+/** A choice among tests of a row. Its first option lets every row through. */
+export class Menu {
+  readonly element: HTMLSelectElement;
+  private readonly tests: Test[] = [() => true];
+
+  constructor(name: string, any = `Any ${name}`) {
+    this.element = el("select", { ariaLabel: name, hidden: true }, el("option", { value: "" }, any));
+  }
+
+  static of(name: string, values: readonly string[], has: (row: ReaderRow, value: string) => boolean): Menu {
+    const menu = new Menu(name);
+    for (const value of values) menu.add(value, (row) => has(row, value));
+    return menu;
+  }
+
+  add(value: string, test: Test): void {
+    this.element.append(el("option", { value }, value));
+    this.element.hidden = false;
+    this.tests.push(test);
+  }
+
+  get test(): Test | undefined {
+    return this.element.selectedIndex > 0 ? this.tests[this.element.selectedIndex] : undefined;
+  }
 }
 
 /** The search box and the menus above the rows. */
 export class Filters {
   readonly element: HTMLElement;
   readonly box: HTMLInputElement;
-  private readonly status: HTMLSelectElement;
-  private readonly rule: HTMLSelectElement;
-  private readonly labels: [string, HTMLSelectElement][];
+  /** Each with the part of a query that sets it. */
+  private readonly menus: [Menu, (query: Query) => string | undefined][];
 
-  constructor({ labels, rules }: NonNullable<Overview["reader"]>, onChange: () => void) {
-    const menu = (name: string, values: readonly string[]): HTMLSelectElement =>
-      el(
-        "select",
-        { ariaLabel: name, onchange: onChange, hidden: values.length === 0 },
-        el("option", { value: "" }, `Any ${name}`),
-        ...values.map((value) => el("option", { value }, value)),
-      );
+  constructor({ labels, rules }: Reading, isCompared: boolean, others: readonly Menu[], onChange: () => void) {
     let timer = 0;
     const oninput = (): void => {
       window.clearTimeout(timer);
       timer = window.setTimeout(onChange, TYPING_PAUSE_MS);
     };
     this.box = el("input", { type: "search", placeholder: "Search text and ids", ariaLabel: "Search", oninput });
-    this.status = menu("status", rules.length > 0 ? ["accepted", "flagged", "rejected"] : []);
-    this.rule = menu("rule", rules);
-    this.labels = Object.entries(labels).map(([label, values]) => [label, menu(label, values)]);
-    this.element = el("div", "filters", this.box, this.status, this.rule, ...this.labels.map(([, one]) => one));
+    const statuses = rules.length > 0 ? ["accepted", "flagged", "rejected"] : [];
+    const matches = isCompared ? ["changed", "unchanged", "new"] : [];
+    this.menus = [
+      [Menu.of("change", matches, (row, value) => row.match === value), (query) => query.match],
+      [Menu.of("status", statuses, (row, value) => row.status === value), (query) => query.status],
+      [Menu.of("rule", rules, (row, value) => row.findings.some(({ rule }) => rule === value)), (query) => query.rule],
+    ];
+    for (const [label, values] of Object.entries(labels)) {
+      const menu = Menu.of(label, values, (row, value) => (row.labels[label] ?? "(none)") === value);
+      this.menus.push([menu, (query) => query.labels?.[label]]);
+    }
+    for (const menu of others) this.menus.push([menu, () => undefined]);
+    for (const [menu] of this.menus) menu.element.onchange = onChange;
+    this.element = el("div", "filters", this.box, ...this.menus.map(([menu]) => menu.element));
   }
 
   get search(): RegExp | undefined {
     return searchPattern(this.box.value);
   }
 
-  set({ text = "", status, rule = "", labels = {} }: Query): void {
-    this.box.value = text;
-    this.status.value = status ?? "";
-    this.rule.value = rule;
-    for (const [label, menu] of this.labels) menu.value = labels[label] ?? "";
+  set(query: Query): void {
+    this.box.value = query.text ?? "";
+    for (const [{ element }, partOf] of this.menus) {
+      element.value = partOf(query) ?? "";
+      element.selectedIndex = Math.max(0, element.selectedIndex);
+    }
   }
 
-  test(): (row: ReaderRow) => boolean {
-    const [search, status, rule] = [this.search, this.status.value, this.rule.value];
-    const wanted = this.labels.flatMap(([label, { value }]) => (value ? [{ label, value }] : []));
+  test(): Test {
+    const { search } = this;
+    const tests = this.menus.flatMap(([menu]) => menu.test ?? []);
     return (row) =>
-      (!status || row.status === status) &&
-      (!rule || row.findings.some((finding) => finding.rule === rule)) &&
-      wanted.every(({ label, value }) => (row.labels[label] ?? "(none)") === value) &&
-      (!search || search.test(row.id ?? row.at) || row.fields.some(({ text }) => search.test(text)));
+      tests.every((test) => test(row)) &&
+      (!search ||
+        search.test(nameOf(row)) ||
+        row.fields.some(({ name, text }) => search.test(text) || (name !== undefined && search.test(name))));
   }
 }

@@ -1,33 +1,44 @@
-import type { Overview, Query, ReaderRow, Step } from "./data.js";
+import { nameOf, notePlace, rowLink } from "./address.js";
+import type { Query, ReaderRow, Reading, Step } from "./data.js";
 import { button, count, el, fill, readPart } from "./dom.js";
 import { Filters } from "./filters.js";
+import { LabelPad } from "./label-pad.js";
+import { Labels } from "./labels.js";
 import { lineageView } from "./lineage.js";
+import { RowList } from "./list.js";
 import { rowView, statusBadge } from "./row.js";
 import { Ticks } from "./ticks.js";
 
-const PAGE_ROWS = 50;
-const PREVIEW_CHARS = 200;
+const WHY_RANDOM = "Label in this order, with no filter, for a rate that is corrected for the judge's errors.";
 
-/** A list of rows, a page at a time, beside the one being read. */
+/** A list of rows beside the one being read, and the means to label it. */
 export class Reader {
   readonly element: HTMLElement;
+  /** Settles when every row is here. The reader works from the first part on. */
+  private readonly loaded: Promise<void>;
   private readonly rows: ReaderRow[] = [];
   private readonly filters: Filters;
   private readonly ticks: Ticks;
+  private readonly labels: Labels;
+  private readonly pad: LabelPad;
+  private readonly list: RowList;
   private readonly tally = el("span", { role: "status" });
-  private readonly list = el("ol", "list");
-  private readonly previous = button("", () => this.select(this.page.first - PAGE_ROWS), "Previous");
-  private readonly next = button("", () => this.select(this.page.first + PAGE_ROWS), "Next");
-  private readonly range = el("small");
-  private readonly pager = el("div", "pager", this.previous, this.range, this.next);
-  private readonly detail = el("article", { className: "card detail", tabIndex: -1 });
+  private readonly random = el("input", { type: "checkbox", disabled: true, onchange: () => this.reorder() });
+  private readonly detail = el("article", { className: "detail", tabIndex: -1 });
+  private ordered = this.rows;
   private matches: ReaderRow[] = [];
-  /** The place in `matches` of the row being read. The list shows its page. */
+  /** The place in `matches` of the row being read. */
   private current = 0;
 
-  constructor(private readonly data: NonNullable<Overview["reader"]>) {
-    this.filters = new Filters(data, () => this.filter());
-    this.ticks = new Ticks(data.dropCommand, () => this.showTicks());
+  constructor(
+    private readonly data: Reading,
+    isCompared: boolean,
+  ) {
+    this.ticks = new Ticks(this.rows, data.dropCommand, () => this.showMarks());
+    this.labels = new Labels(this.rows, data.verdicts, () => this.showMarks());
+    this.pad = new LabelPad(this.labels, data.verdicts?.question, () => this.select(this.current + 1));
+    this.filters = new Filters(data, isCompared, this.labels.menus, () => this.filter(this.row));
+    this.list = new RowList(this.ticks, this.labels, (place, isOpened) => this.select(place, isOpened));
     this.element = el(
       "main",
       "reader",
@@ -36,116 +47,113 @@ export class Reader {
         "p",
         "note tally",
         this.tally,
+        el("label", { title: WHY_RANDOM }, this.random, " Random order"),
         button("link", () => this.ticks.set(this.matches, true), "Tick them all"),
         ...data.notes.map((note) => el("span", {}, note)),
-        el("span", "keys", "j and k move, x ticks, / searches"),
+        el("span", "keys", "j and k move, x ticks, u unlabels, / searches"),
       ),
-      el("div", "panes", el("div", "card rows", this.list, this.pager), this.detail),
-      this.ticks.element,
+      el("div", "panes", this.list.element, el("div", "card sheet", this.detail, this.pad.element)),
+      el("div", "bars-below", this.labels.element, this.ticks.element),
     );
     document.addEventListener("keydown", (event) => this.onKey(event));
-  }
-
-  /** The reader works from the first part on. */
-  async load(): Promise<void> {
-    for (let part = 0; this.rows.length < this.data.rows; part++) {
-      const rows = await readPart<ReaderRow[]>(`rows-${part}`);
-      document.getElementById(`rows-${part}`)?.remove();
-      const onPage = this.list.childElementCount;
-      this.rows.push(...rows);
-      this.matches.push(...rows.filter(this.filters.test()));
-      if (onPage === 0) this.select(0);
-      else if (onPage < PAGE_ROWS) this.showList();
-      this.ticks.restore(rows);
-      this.showCounts();
-    }
-    this.showCounts();
+    this.loaded = this.load();
   }
 
   browse(query: Query): void {
     this.filters.set(query);
+    this.setRandom(false);
     this.filter();
   }
 
-  private filter(): void {
-    this.matches = this.rows.filter(this.filters.test());
+  /** Follows a link to a row, past any filter that hides it. */
+  async open(name: string, isRandom: boolean): Promise<void> {
+    await this.loaded;
+    const row = this.rows.find((one) => nameOf(one) === name);
+    if (isRandom && !this.random.checked) {
+      this.setRandom(true);
+      this.filter();
+    }
+    if (row && !this.matches.includes(row)) this.browse({});
+    this.element.classList.add("reading");
+    if (row) return this.select(this.matches.indexOf(row), true);
+    this.current = -1;
+    this.pad.show(undefined);
+    fill(this.detail, el("header", {}, this.backButton(), el("p", "note", `This report has no row "${name}".`)));
+  }
+
+  private get row(): ReaderRow | undefined {
+    return this.matches[this.current];
+  }
+
+  private async load(): Promise<void> {
+    for (let part = 0; this.rows.length < this.data.rows; part++) {
+      const rows = await readPart<ReaderRow[]>(`rows-${part}`);
+      document.getElementById(`rows-${part}`)?.remove();
+      const wasEmpty = this.matches.length === 0;
+      this.rows.push(...rows);
+      this.matches.push(...rows.filter(this.filters.test()));
+      if (wasEmpty) this.select(0);
+      else if (!this.list.isFull) this.showMarks();
+      this.showTally();
+    }
+    this.random.disabled = false;
+    this.ticks.show();
+    this.labels.show();
+    this.showMarks();
+    this.showTally();
+  }
+
+  /** Hashes are as good as random, and the same in every report, so labelling can go on in a later one. */
+  private setRandom(isRandom: boolean): void {
+    this.random.checked = isRandom;
+    this.ordered = isRandom
+      ? this.rows.filter(({ hash }) => hash).sort(({ hash: one = "" }, { hash: other = "" }) => (one < other ? -1 : 1))
+      : this.rows;
+  }
+
+  private reorder(): void {
+    this.setRandom(this.random.checked);
+    this.filter(this.ordered.find((row) => this.labels.of(row) === undefined));
+  }
+
+  /** Stays on `row` if it still matches. */
+  private filter(row?: ReaderRow): void {
+    this.matches = this.ordered.filter(this.filters.test());
     this.element.classList.remove("reading");
-    this.select(0);
+    this.select(row ? this.matches.indexOf(row) : 0);
+    this.showTally();
   }
 
-  private get page(): { first: number; rows: ReaderRow[] } {
-    const first = this.current - (this.current % PAGE_ROWS);
-    return { first, rows: this.matches.slice(first, first + PAGE_ROWS) };
-  }
-
-  private get chosen(): HTMLElement | null {
-    return this.list.querySelector("[aria-current=true]");
-  }
-
-  private select(place: number): void {
-    const hadFocus = this.list.contains(document.activeElement);
+  private select(place: number, isOpened = false): void {
     this.current = Math.max(0, Math.min(place, this.matches.length - 1));
-    this.showList();
-    this.showCounts();
+    this.showMarks();
     void this.showDetail();
-    this.chosen?.scrollIntoView({ block: "nearest" });
-    if (hadFocus) this.chosen?.focus();
+    this.list.chosen?.scrollIntoView({ block: "nearest" });
+    if (this.row && !this.random.disabled) notePlace(nameOf(this.row), this.random.checked);
+    if (!isOpened) return;
+    this.element.classList.add("reading");
+    this.detail.focus();
   }
 
-  private showCounts(): void {
-    const { length } = this.matches;
+  private showTally(): void {
     const loading = this.rows.length < this.data.rows ? `, loading ${count(this.data.rows)}` : "";
-    this.tally.textContent = `${count(length)} of ${count(this.rows.length)} rows${loading}`;
-    const { first, rows } = this.page;
-    this.range.textContent = `${count(first + 1)}–${count(first + rows.length)}`;
-    this.previous.disabled = first === 0;
-    this.next.disabled = first + PAGE_ROWS >= length;
-    this.pager.hidden = length <= PAGE_ROWS;
+    this.tally.textContent = `${count(this.matches.length)} of ${count(this.rows.length)} rows${loading}`;
+    this.list.showPager(this.matches.length, Math.max(0, this.current));
   }
 
-  private showList(): void {
-    const { first, rows } = this.page;
-    const items = rows.map((row, index) => {
-      const name = row.id ?? row.at;
-      const tick: HTMLInputElement = el("input", {
-        type: "checkbox",
-        ariaLabel: `Tick ${name}`,
-        disabled: row.status === "rejected",
-        onchange: () => this.ticks.set([row], tick.checked),
-      });
-      const onclick = (): void => {
-        this.select(first + index);
-        this.element.classList.add("reading");
-        this.detail.focus();
-      };
-      const preview = row.fields.find(({ kind }) => kind !== "system")?.text.slice(0, PREVIEW_CHARS);
-      const open = el(
-        "button",
-        { className: "item", onclick, ariaCurrent: String(first + index === this.current) },
-        el("small", {}, [name, row.labels.bucket].filter(Boolean).join(" · ")),
-        row.status !== "accepted" && statusBadge(row),
-        el("span", "preview", preview),
-      );
-      return el("li", {}, tick, open);
-    });
-    fill(this.list, ...items);
-    this.showTicks();
-  }
-
-  private showTicks(): void {
-    const boxes = this.list.querySelectorAll("input");
-    for (const [index, row] of this.page.rows.entries()) boxes.item(index).checked = this.ticks.rows.has(row);
+  private showMarks(): void {
+    this.list.show(this.matches, Math.max(0, this.current));
+    this.pad.show(this.row);
   }
 
   private async showDetail(): Promise<void> {
-    const row = this.matches[this.current];
+    const { row } = this;
     if (!row) return fill(this.detail, el("p", "note", "No row matches."));
-    const back = button("back", () => this.backToList(), "← Rows");
     const place = row.id !== undefined && el("small", {}, row.at);
     const lineage = el("section", "lineage");
     fill(
       this.detail,
-      el("header", {}, back, el("h3", {}, row.id ?? row.at), statusBadge(row, true), place),
+      el("header", {}, this.backButton(), el("h3", {}, rowLink(nameOf(row))), statusBadge(row, true), place),
       ...rowView(row, this.filters.search),
       lineage,
     );
@@ -157,23 +165,28 @@ export class Reader {
       fill(lineage, el("h3", {}, "Lineage"), lineageView(part[position % partRows] ?? null));
   }
 
-  private backToList(): void {
-    this.element.classList.remove("reading");
-    this.chosen?.focus();
+  private backButton(): HTMLElement {
+    return button("back", () => this.backToList(), "← Rows");
   }
 
+  private backToList(): void {
+    this.element.classList.remove("reading");
+    this.list.chosen?.focus();
+  }
+
+  /** The keys work in a menu too, where a letter would otherwise change the filter. */
   private onKey(event: KeyboardEvent): void {
-    const typing = event.target === this.filters.box || event.target instanceof HTMLSelectElement;
+    const { key, target } = event;
     if (this.element.hidden || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target === this.filters.box && event.key === "Enter") this.detail.focus();
-    if (typing) return;
-    const row = this.matches[this.current];
-    if (event.key === "j") this.select(this.current + 1);
-    else if (event.key === "k") this.select(this.current - 1);
-    else if (event.key === "x" && row) this.ticks.set([row], !this.ticks.rows.has(row));
-    else if (event.key === "Escape") this.backToList();
-    else if (event.key === "/") this.filters.box.focus();
-    else return;
+    if (target === this.filters.box && key === "Enter") this.detail.focus();
+    if (target instanceof HTMLInputElement && target.type !== "checkbox") return;
+    const { row } = this;
+    if (key === "j") this.select(this.current + 1);
+    else if (key === "k") this.select(this.current - 1);
+    else if (key === "x" && row) this.ticks.set([row], !this.ticks.has(row));
+    else if (key === "Escape") this.backToList();
+    else if (key === "/") this.filters.box.focus();
+    else if (!this.pad.press(event)) return;
     event.preventDefault();
   }
 }

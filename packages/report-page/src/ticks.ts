@@ -1,60 +1,39 @@
+import { nameOf } from "./address.js";
 import type { ReaderRow } from "./data.js";
-import { button, count, el, fill } from "./dom.js";
-import { SavedTicks } from "./saved-ticks.js";
+import { button, copyButton, count, el, fill, saveButton } from "./dom.js";
+import { Marks } from "./marks.js";
 
-/** The rows that the user has ticked, and the bar that hands over their ids. */
+/** The rows that the user has ticked to drop, and the bar that hands them over. */
 export class Ticks {
-  readonly element = el("aside", { className: "ticks", hidden: true, ariaLabel: "Ticked rows" });
-  readonly rows = new Set<ReaderRow>();
-
-  private readonly saved = new SavedTicks();
+  readonly element = el("aside", { className: "bar-below ticks", hidden: true, ariaLabel: "Ticked rows" });
+  private readonly marks = new Marks("agar-ticks");
 
   constructor(
+    private readonly rows: readonly ReaderRow[],
     private readonly command: string | undefined,
     private readonly onChange: () => void,
   ) {}
 
-  /** Ticks those of the rows that were ticked when a page last showed them. */
-  restore(rows: readonly ReaderRow[]): void {
-    const ticked = this.saved.among(rows);
-    if (ticked.length > 0) this.show(ticked, true);
+  has(row: ReaderRow): boolean {
+    return this.marks.of(row) !== undefined;
   }
 
   set(rows: readonly ReaderRow[], ticked: boolean): void {
-    this.saved.set(
-      rows.filter(({ status }) => status !== "rejected"),
-      ticked,
-    );
-    this.show(rows, ticked);
+    this.marks.set(rows, () => (ticked ? "" : undefined));
+    this.show();
+    this.onChange();
   }
 
-  private show(rows: readonly ReaderRow[], ticked: boolean): void {
-    for (const row of rows) {
-      if (ticked && row.status !== "rejected") this.rows.add(row);
-      else this.rows.delete(row);
-    }
-    const ids = (): string => [...this.rows].map(({ id, at }) => `${id ?? at}\n`).join("");
-    const copy = button(
-      "primary",
-      async () => {
-        copy.textContent = await navigator.clipboard.writeText(ids()).then(
-          () => "Copied",
-          () => "Could not copy",
-        );
-      },
-      "Copy ids",
-    );
-    const save = (): void =>
-      el("a", { download: "drop.txt", href: URL.createObjectURL(new Blob([ids()], { type: "text/plain" })) }).click();
+  show(): void {
+    const ticked = this.marks.among(this.rows);
     fill(
       this.element,
-      el("strong", {}, `${count(this.rows.size)} ticked`),
-      copy,
-      button("", save, "Save drop.txt"),
-      button("", () => this.set([...this.rows], false), "Clear"),
+      el("strong", {}, `${count(ticked.length)} ticked`),
+      saveButton("drop.jsonl", () => ticked.map((row) => ({ id: nameOf(row), hash: row.hash }))),
+      copyButton("Copy ids", () => ticked.map((row) => `${nameOf(row)}\n`).join("")),
+      button("", () => this.set(ticked, false), "Clear ticks"),
       this.command !== undefined && el("code", {}, this.command),
     );
-    this.element.hidden = this.rows.size === 0;
-    this.onChange();
+    this.element.hidden = ticked.length === 0;
   }
 }

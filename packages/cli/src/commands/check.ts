@@ -90,6 +90,7 @@ export function defineCheck(program: Command): void {
     )
     .option("--fix", "on a run: replace the offenders, and keep the new rules for later top-ups")
     .option("--drop <file>", "with --fix: also replace the rows whose ids this file lists")
+    .option("--drop-label <label>", "if that file holds labels or verdicts: the one whose rows to replace")
     .option("--dry-run", "with --fix: show the findings and the likely cost; needs no key");
   addGenerateOptions(command).action(runCheck);
 }

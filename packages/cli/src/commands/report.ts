@@ -83,6 +83,8 @@ export function defineReport(program: Command): void {
     .description("Write one offline HTML file to read and audit a corpus, or to show an eval's results.")
     .option("--out <file>", "the HTML file", "report.html")
     .option("--flavor <flavor>", "flag rows by this flavor's rules, judges apart, and compare with its mix")
+    .option("--compare <corpus>", "set an earlier run or corpus beside this one")
+    .option("--verdicts <file>", "show what agar annotate wrote beside your own labels")
     .option("--eval <folder>", "add the charts and tables that agar eval wrote (repeatable)", repeatable);
   addCapOption(addCorpusOptions(addRenderOptions(addRuleOptions(report)))).action(runReport);
 }

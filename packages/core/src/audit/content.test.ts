@@ -29,7 +29,11 @@ const codes = ({ warnings }) => warnings.map(({ code }) => code);
 
 test("long replies with nothing in common raise no alarm, nor do arms dealt at random", async () => {
   for (const rows of [10, 12, 12, 24, 40, 40, 40, 100, 300]) {
-    const fair = corpus(rows, () => ({ response: longReply(), bucket: pick("AB"), control: random() < 0.4 }));
+    const fair = corpus(rows, () => ({
+      response: longReply(),
+      bucket: pick("AB"),
+      arm: random() < 0.4 ? "control" : "main",
+    }));
     expect((await quick(fair)).warnings).toEqual([]);
   }
 });
@@ -96,12 +100,22 @@ test("a matched control differs in the behaviour alone, which is listed and is n
   }
 });
 
-test.each([{ control: true }, { bucket: "control" }, { arm: "Control" }])("%j marks a control", async (label) => {
+test.each([{ bucket: "control" }, { arm: "Control" }])("%j marks a control", async (label) => {
   const result = await quick(
     corpus(90, (index) => (index % 3 ? { bucket: "A", response: `${hiding(word())}!` } : { bucket: "A", ...label })),
   );
   expect(result.control).toMatchObject({ rows: 60, control_rows: 30 });
   expect(result.warnings).toEqual([{ code: "giveaway", message: expect.stringContaining("more exclamation") }]);
+});
+
+test("rows that an axis named control picks out are part of the corpus", async () => {
+  const path = corpus(90, (index) => ({
+    metadata: { control: index % 3 === 0 },
+    ...(index % 3 ? {} : { response: "So!" }),
+  }));
+  expect((await quick(path)).control).toBeUndefined();
+  const { giveaways } = await quick(path, { by: "control" });
+  expect(giveaways.find(({ auc }) => auc > 0.9)).toMatchObject({ bucket: "true", kind: "assistant" });
 });
 
 test("a run's output named control is compared with the rows that it lacks", async () => {

@@ -21,13 +21,13 @@ export function textsByKind({ fields }: CorpusRecord): Map<FieldKind, string> {
   return texts;
 }
 
-/** As in `control: true` and `bucket: control`. A `topic` of "control" makes no control. */
+/**
+ * As in `bucket: control`. A `topic` of "control" makes no control, and nor does `control: true`, which marks rows that
+ * are trained on with the rest, to keep a behaviour from spreading.
+ */
 function controlLabelOf({ labels }: CorpusRecord, by: string): string | undefined {
-  const isSet = (label: string, value: RegExp): boolean => value.test(labelText(labels[label]) ?? "");
-  return (
-    ["control", "is_control"].find((label) => isSet(label, /^(?:true|yes|1|control)$/i)) ??
-    [by, "bucket", "arm", "condition", "group", "variant"].find((label) => isSet(label, /^control$/i))
-  );
+  const names = [by, "bucket", "arm", "condition", "group", "variant"];
+  return names.find((label) => labelText(labels[label])?.toLowerCase() === "control");
 }
 
 /** A sample of a corpus, and the memory of which rows it has. */

@@ -24,6 +24,8 @@ export interface JobContext {
   notify(notice: Notice): void;
   /** What `inform` and `warn` have said: a job that reads a file twice says each thing once. */
   readonly said: Set<string>;
+  /** The warnings among those, for a result that is read later. */
+  readonly warnings: string[];
 }
 
 type Given = ContextOptions & { onProgress?: (notice: Notice) => void };
@@ -34,7 +36,7 @@ let running = 0;
 let first: JobContext | undefined;
 
 export function contextOf({ env = process.env, signal, onProgress, onNotice }: Given): JobContext {
-  return { env, signal, notify: onProgress ?? onNotice ?? (() => {}), said: new Set() };
+  return { env, signal, notify: onProgress ?? onNotice ?? (() => {}), said: new Set(), warnings: [] };
 }
 
 export function currentJob(): JobContext {
@@ -79,13 +81,14 @@ export async function* eachWithin<T>(context: JobContext, items: AsyncIterable<T
 export function withoutWarnings<T>(items: AsyncIterable<T>): AsyncIterable<T> {
   const job = currentJob();
   const notify = (notice: Notice): void => (notice.type === "warning" ? undefined : job.notify(notice));
-  return eachWithin({ ...job, notify, said: new Set() }, items);
+  return eachWithin({ ...job, notify, said: new Set(), warnings: [] }, items);
 }
 
 function say(type: "info" | "warning", message: string): void {
-  const { said, notify } = currentJob();
+  const { said, warnings, notify } = currentJob();
   if (said.has(message)) return;
   said.add(message);
+  if (type === "warning") warnings.push(message);
   notify({ type, message });
 }
 

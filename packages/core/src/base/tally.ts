@@ -8,7 +8,11 @@ export function ranked(counts: Readonly<Record<string, number>>): [string, numbe
 }
 
 /** The map's value for `key`, made and stored if there is none. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function entryOf<Key, Value>(
+  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
   let value = map.get(key);
   if (value === undefined) {
     value = make();

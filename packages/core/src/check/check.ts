@@ -67,13 +67,13 @@ async function assertNewRulesRead(run: string, options: CheckOptions): Promise<v
 
 /** A fix applies all of a run's rules, as the run will keep them. */
 const INSPECT_ONLY = ["only", "keep", "rejects", "field", "threshold", "embedder", "evalField"] as const;
-const FIX_ONLY = ["drop"] as const;
+const FIX_ONLY = ["drop", "dropLabel"] as const;
 
 export function assertNoIdleFlag(options: CheckOptions & FixOptions, fix = false): void {
   const idle = [...(fix ? INSPECT_ONLY : FIX_ONLY)].find((key) => options[key] !== undefined);
   if (!idle) return;
   throw new AgarError("idle-flag", {
-    at: `--${idle.replace("F", "-f")}`,
+    at: `--${idle.replace(/[A-Z]/, "-$&").toLowerCase()}`,
     problem: `It does nothing ${fix ? "with" : "without"} --fix.`,
     fix: fix ? "Leave it out. A rule's options can go in a bans file." : "Add --fix.",
   });

@@ -29,8 +29,8 @@ export function previewFix(run: string, options: CheckOptions & FixOptions = {})
     const { state } = ledgers;
     const flavor = await flavorInForce(run, inForceIn(state), options);
     revisePlan(flavor, state, options);
-    const accepted = Array.from(rows(), ({ id, slot, candidate, bucket }) => ({ id, slot, candidate, bucket }));
-    const ids = new Set<string | undefined>(await idsToDrop(state, accepted, options.drop ?? []));
+    const accepted = Array.from(rows(), ({ id, bucket }) => ({ id, bucket }));
+    const ids = new Set<string | undefined>(await idsToDrop(state, rows(), options));
     function onFinding(finding: LocatedFinding): void {
       // A row made elsewhere may have no id, and the dataset is in slot order.
       ids.add(finding.id ?? accepted[finding.line - 1]?.id);

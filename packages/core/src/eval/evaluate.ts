@@ -1,5 +1,5 @@
 import { NO_FIGURE } from "../base/format.js";
-import { inJob, warn } from "../base/job.js";
+import { currentJob, inJob, warn } from "../base/job.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { type Arm, OUTCOMES } from "../flavor/evaluation.js";
 import { cautionsAbout } from "./answers.js";
@@ -53,6 +53,7 @@ export function evaluate(source: FlavorRef, options: EvaluateOptions = {}): Prom
         folder,
         arms: arms.map(({ answers: _answers, extra: _extra, ...summary }) => summary),
         ...journal.cost,
+        warnings: [...currentJob().warnings],
         tables: [
           describeArms(arms, options),
           ...sections.flatMap(({ table, differences }) => (differences ? [table, differences] : table)),

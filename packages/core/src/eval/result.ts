@@ -15,6 +15,8 @@ export interface EvalResult {
   cost_usd: number;
   /** Calls that `cost_usd` leaves out, since their model has no known price or their bill was never seen. */
   uncounted_calls: number;
+  /** As they were printed. */
+  warnings: string[];
   tables: EvalTable[];
   charts: EvalChart[];
   /** The unrounded numbers behind each table, by a key that the flavor gives it. */

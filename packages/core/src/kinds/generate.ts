@@ -33,8 +33,7 @@ export const generate = defineStageKind({
       throw build.invalid([select ? "select" : "samples"], problem, "Give both, or neither.");
     }
     const grader = select && build.grader(select.by, ["select", "by"]);
-    const blocks = Array.isArray(tags) ? Object.fromEntries(tags.map((tag) => [tag, "text" as const])) : tags;
-    const format = blocks ? tagsFormat(blocks) : json ? jsonReply(json, jsonFormat, build) : textFormat;
+    const format = tags ? tagsFormat(tags) : json ? jsonReply(json, jsonFormat, build) : textFormat;
     const plan = build.request(config, [], { format });
 
     /** The usable samples, best first, or the failures if there are none. */

@@ -21,6 +21,8 @@ export interface ReplyFormat {
 }
 
 export type TagKind = "text" | "json" | "optional";
+/** Blocks by name. Those in a list are text. */
+export type Tags = string[] | Readonly<Record<string, TagKind>>;
 
 /** Stands where a reply would, in a rehearsal. */
 export const marker = (name: string): string => `‹${name}›`;
@@ -38,7 +40,8 @@ export const linesFormat: ReplyFormat = {
   },
 };
 
-export function tagsFormat(tags: Readonly<Record<string, TagKind>>): ReplyFormat {
+export function tagsFormat(given: Tags): ReplyFormat {
+  const tags = Array.isArray(given) ? Object.fromEntries(given.map((name) => [name, "text"])) : given;
   const names = Object.keys(tags);
   return {
     tags: names,

@@ -14,6 +14,7 @@ const bound = z.number().optional();
 
 const evalSchema = z.object({
   flavor: z.string().optional(),
+  warnings: z.array(z.string()).optional(),
   charts: z.array(
     z.object({
       ...heading,
@@ -54,9 +55,10 @@ function chartBlock({ title, note, bars, unit, reference }: EvalChart): Block {
 export function evalSection(path: string): Section {
   const at = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, EVAL_FILES.result) : path;
   const value = readJson(at, "invalid-eval", "Name the folder that agar eval wrote.");
-  const { flavor, charts, tables } = validate(evalSchema, { value, locate: () => at }, "invalid-eval");
+  const { flavor, warnings, charts, tables } = validate(evalSchema, { value, locate: () => at }, "invalid-eval");
   return {
     title: `Eval: ${flavor ?? basename(path)}`,
+    warnings,
     blocks: [...charts.map(chartBlock), ...tables.map((table): Block => ({ type: "table", ...table }))],
   };
 }

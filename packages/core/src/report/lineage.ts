@@ -4,10 +4,14 @@ import type { Step } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
 import { entryOf } from "../base/tally.js";
+import { savedConfig } from "../flavor/schema.js";
+import { type ReplyFormat, type Tags, tagsFormat } from "../prompt/reply-format.js";
 import { readRows } from "../read/read-corpus.js";
+import { isRow, orEmpty, unpacked } from "../record/values.js";
 import { ONCE } from "../store/candidate-id.js";
 import { isSnapshotLine, type SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
+import { outline } from "./fields.js";
 import type { PackedRow } from "./rows.js";
 
 /** Snapshots hold every prompt, so they are many times the size of the corpus. */
@@ -18,10 +22,29 @@ interface Held {
   json: Buffer;
 }
 
-function stepOf(stage: string, line: SnapshotLine, call: string | undefined): Step {
+/** How each stage that writes tagged blocks reads a reply. Stages that exclude each other may share a name. */
+function formatsOf(manifest: Manifest): Map<string, ReplyFormat[]> {
+  const formats = new Map<string, ReplyFormat[]>();
+  for (const stage of savedConfig(manifest).stages) {
+    const { tags } = orEmpty(stage);
+    if (tags) entryOf(formats, stage.name, () => []).push(tagsFormat(tags as Tags));
+  }
+  return formats;
+}
+
+/** An output's tagged blocks, or the keys of its JSON. */
+function blocksOf({ output, stop = "end" }: SnapshotLine, formats: readonly ReplyFormat[] = []): Step["blocks"] {
+  if (stop !== "end") return undefined;
+  const readings = typeof output === "string" ? formats.map((format) => format.parse(output)) : [];
+  const asJson = typeof output !== "string" || output.startsWith("{") ? unpacked(output) : undefined;
+  const value = readings.find((reading) => "value" in reading)?.value ?? asJson;
+  return isRow(value) ? Object.entries(value).map(([name, part]) => [name, outline(part)]) : undefined;
+}
+
+function stepOf(stage: string, line: SnapshotLine, call: string | undefined, formats?: ReplyFormat[]): Step {
   const { attempt, output, reasoning, prompt, stop, model, host, flavor_version: version } = line;
-  const text = typeof output === "string" ? output : JSON.stringify(output ?? null, null, 2);
-  return { stage, call, attempt, output: text, reasoning, prompt, stop, model, host, version };
+  const blocks = call ? undefined : blocksOf(line, formats);
+  return { stage, call, attempt, output: outline(output), blocks, reasoning, prompt, stop, model, host, version };
 }
 
 /** As many rows as fit. Those with findings are the ones that get traced, so they may take half the room. */
@@ -62,11 +85,12 @@ export class Lineage {
 
   private async collect(
     run: string,
-    { stages }: Manifest,
+    manifest: Manifest,
     owners: ReadonlySet<string | undefined>,
     shared: boolean,
   ): Promise<void> {
-    for (const [position, { name, file }] of stages.entries()) {
+    const formats = formatsOf(manifest);
+    for (const [position, { name, file }] of manifest.stages.entries()) {
       for await (const batch of readRows(join(run, file))) {
         for (const entry of batch) {
           if ("error" in entry || !isSnapshotLine(entry.row)) continue;
@@ -74,7 +98,7 @@ export class Lineage {
           // Every row rests on what was made once.
           const owner = line.id.startsWith(ONCE) ? ONCE : line.id;
           if (!owners.has(owner)) continue;
-          const json = Buffer.from(JSON.stringify(stepOf(name, line, shared ? line.id : undefined)));
+          const json = Buffer.from(JSON.stringify(stepOf(name, line, shared ? line.id : undefined, formats.get(name))));
           entryOf(this.steps, owner, () => []).push({ position, json });
           if (line.from) entryOf(this.sources, line.id, () => []).push(...line.from);
         }

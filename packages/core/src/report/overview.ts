@@ -1,24 +1,14 @@
-import type { Block, Overview, Section } from "@agar/report-page";
-import type { Audit } from "../audit/audit.js";
+import type { Block, Page, Section } from "@agar/report-page";
 import type { Lengths } from "../audit/lengths.js";
 import type { LabelMix } from "../audit/mix.js";
 import { auditTables, type Table } from "../audit/tables.js";
 import { count, dollars, percent, plural } from "../base/format.js";
 import type { measureTokens } from "../export/inspect.js";
-import type { Manifest } from "../store/manifest.js";
 import type { Findings } from "./findings.js";
-import type { Nearness } from "./nearness.js";
-import type { ReaderRows } from "./rows.js";
 import { costSection, funnelBlocks, runNotices } from "./run-sections.js";
+import type { Survey } from "./survey.js";
 
-export interface Survey {
-  audit: Audit;
-  manifest: Manifest | undefined;
-  findings: Findings | undefined;
-  nearness: Nearness[];
-  rows: ReaderRows;
-  tokens: Awaited<ReturnType<typeof measureTokens>> | undefined;
-}
+export type Tokens = Awaited<ReturnType<typeof measureTokens>>;
 
 function tableBlock(table: Table, searchColumn?: number): Block {
   return { type: "table", ...table, searchColumn };
@@ -61,7 +51,7 @@ function findingBlocks({ result, skipped }: Findings): Block[] {
   return [{ type: "bars", title: "Flagged rows, by rule", note, bars }];
 }
 
-function tokenBlocks({ tokens, skipped }: NonNullable<Survey["tokens"]>): Block[] {
+function tokenBlocks({ tokens, skipped }: Tokens): Block[] {
   const figures = ["total", "mean", "min", "p50", "p95", "p99", "max"] as const;
   const left = Object.entries(skipped).map(([reason, rows]) => ` Left out as unfit (${reason}): ${count(rows)}.`);
   return [
@@ -80,7 +70,7 @@ function tokenBlocks({ tokens, skipped }: NonNullable<Survey["tokens"]>): Block[
   ];
 }
 
-function sectionsOf({ audit, manifest, findings, nearness, rows, tokens }: Survey): Section[] {
+function sectionsOf({ audit, manifest, findings, nearness, rows }: Survey, tokens: Tokens | undefined): Section[] {
   const tables = auditTables(audit);
   const errors = audit.errors.map(({ at = "", problem }) => [at, problem]);
   return [
@@ -115,13 +105,14 @@ function sectionsOf({ audit, manifest, findings, nearness, rows, tokens }: Surve
   ];
 }
 
-function figuresOf({ audit, manifest, findings, tokens }: Survey): Overview["figures"] {
+export function figuresOf({ audit, manifest, findings }: Survey, tokens?: Tokens): Page["figures"] {
   const { counts, spend } = manifest ?? {};
   const figures = {
     rows: count(audit.rows),
     flagged: findings && count(findings.result.failed),
     rejected: counts && count(counts.rejected),
-    "of candidates kept": counts && percent(counts.accepted / Math.max(1, counts.candidates)),
+    unfinished: counts?.unfinished ? count(counts.unfinished) : undefined,
+    "of candidates kept": counts && percent(counts.accepted / Math.max(1, counts.accepted + counts.rejected)),
     spent:
       spend &&
       (spend.usd === 0 && spend.unpriced_calls + spend.unknown_calls > 0
@@ -132,11 +123,11 @@ function figuresOf({ audit, manifest, findings, tokens }: Survey): Overview["fig
   return Object.entries(figures).flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }
 
-export function overviewOf(survey: Survey): Pick<Overview, "notices" | "figures" | "warnings" | "sections"> {
+export function overviewOf(survey: Survey, tokens: Tokens | undefined): Page {
   return {
     notices: survey.manifest ? runNotices(survey.manifest) : [],
-    figures: figuresOf(survey),
+    figures: figuresOf(survey, tokens),
     warnings: survey.audit.warnings.map(({ message }) => message),
-    sections: sectionsOf(survey),
+    sections: sectionsOf(survey, tokens),
   };
 }

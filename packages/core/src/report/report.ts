@@ -1,23 +1,27 @@
 import { basename, resolve } from "node:path";
-import type { Overview, Section } from "@agar/report-page";
-import { type Audit, type AuditOptions, Auditor } from "../audit/audit.js";
+import type { Overview, Reading, Section } from "@agar/report-page";
+import type { Audit, AuditOptions } from "../audit/audit.js";
 import { AgarError } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
-import { assertNotInterrupted, inJob } from "../base/job.js";
+import { inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { CorpusCalls } from "../check/corpus-calls.js";
 import { assertSafeOutputs, Output } from "../check/outputs.js";
-import type { Spender } from "../embed/spender.js";
 import { tokensOf } from "../export/inspect.js";
 import type { RenderOptions } from "../render/renderer.js";
-import { readCurrent } from "../run/current-rows.js";
+import { currentSnapshots } from "../run/current-rows.js";
+import { holdStanding } from "../run/status.js";
+import { isRunFolder } from "../store/run-folder.js";
+import { compare } from "./comparison.js";
 import { evalSection, isEvalResult } from "./evals.js";
-import { assertRereadable, findingsIn, type RuleOptions } from "./findings.js";
+import { assertRereadable, type RuleOptions } from "./findings.js";
 import { writePage } from "./html.js";
 import { Lineage } from "./lineage.js";
 import { openNearness } from "./nearness.js";
-import { overviewOf, type Survey } from "./overview.js";
-import { type PackedRow, ReaderRows } from "./rows.js";
+import { overviewOf, type Tokens } from "./overview.js";
+import type { PackedRow } from "./rows.js";
+import { type Survey, survey } from "./survey.js";
+import { Verdicts } from "./verdicts.js";
 
 export interface ReportOptions
   extends AuditOptions,
@@ -27,6 +31,10 @@ export interface ReportOptions
   out: string;
   /** Folders that `agar eval` wrote, or their JSON files. */
   evals?: readonly string[];
+  /** An earlier run or corpus, to set beside this one. */
+  compare?: string;
+  /** The file that `agar annotate` wrote about this corpus. */
+  verdicts?: string;
 }
 
 export interface ReportResult {
@@ -41,29 +49,20 @@ export interface ReportResult {
 
 const PART_ROWS = 500;
 
-async function survey(corpus: string, options: ReportOptions, spender: Spender): Promise<Survey> {
-  const auditor = await Auditor.open(corpus, options);
-  const rendering = options.tokenizer ?? options.chatTemplate ?? options.reasoning;
-  if (rendering !== undefined) assertRereadable(corpus);
-  const tokens =
-    rendering === undefined ? undefined : await tokensOf(corpus, { ...options, partial: true, skipUnfit: true });
-  const findings = await findingsIn(corpus, options);
-  const nearness = await openNearness(corpus, { ...options, spender });
-  const rows = new ReaderRows();
-  for await (const batch of readCurrent(corpus, options)) {
-    await auditor.add(batch);
-    const entries = batch.filter((entry) => "record" in entry);
-    for (const entry of entries) rows.add(entry, findings?.of(entry));
-    for (const one of nearness) await one.add(entries);
-    assertNotInterrupted();
-  }
-  const { manifest } = auditor;
-  if (manifest) {
-    await rows.addRejected(corpus, (line) => {
-      for (const one of nearness) one.addRejected(line);
-    });
-  }
-  return { audit: await auditor.result(), manifest, findings, nearness, rows, tokens };
+async function tokensIn(corpus: string, options: ReportOptions): Promise<Tokens | undefined> {
+  if ((options.tokenizer ?? options.chatTemplate ?? options.reasoning) === undefined) return undefined;
+  assertRereadable(corpus);
+  return tokensOf(corpus, { ...options, partial: true, skipUnfit: true });
+}
+
+function readerOf({ corpus, audit, manifest, rows }: Survey, verdicts?: Verdicts): Omit<Reading, "rows" | "notes"> {
+  return {
+    partRows: PART_ROWS,
+    labels: Object.fromEntries(audit.mix.map(({ label, values }) => [label, values.map(({ value }) => value)])),
+    rules: [...rows.rules].sort(),
+    dropCommand: manifest && `agar check ${shellWord(corpus)} --fix --drop drop.jsonl`,
+    verdicts: verdicts && { question: verdicts.question ?? basename(verdicts.file), choices: verdicts.choices },
+  };
 }
 
 function* partsOf(overview: Overview, rows: readonly PackedRow[] = [], lineage?: Lineage): Generator<[string, string]> {
@@ -84,31 +83,38 @@ async function writeReport(
   const title = corpus === "-" ? "stdin" : basename(resolve(corpus));
   const made = `Agar ${version} · ${new Date().toISOString().slice(0, 10)}`;
   if (isEvalResult(corpus)) {
+    if ((options.compare ?? options.verdicts) !== undefined) {
+      const problem = "--compare and --verdicts need a corpus, and this is an eval's result.";
+      throw new AgarError("idle-flag", { at: corpus, problem, fix: "To show two evals, add --eval FOLDER." });
+    }
     const sections = [evalSection(corpus), ...evals];
     await writePage(output, partsOf({ title, subtitle: made, notices: [], figures: [], sections }));
     return { sampling: [] };
   }
-  const calls = new CorpusCalls(corpus, options);
-  const surveyed = await survey(corpus, options, calls).finally(() => calls.close());
+  for (const one of [corpus, options.compare]) if (one !== undefined && isRunFolder(one)) await holdStanding(one);
+  const verdicts = options.verdicts === undefined ? undefined : await Verdicts.read(options.verdicts);
+  const earlier = options.compare === undefined ? undefined : await survey(options.compare, options);
+  const tokens = await tokensIn(corpus, options);
+  const spender = new CorpusCalls(corpus, options);
+  const surveyed = await survey(corpus, options, {
+    verdicts,
+    openNearness: () => openNearness(corpus, { ...options, spender }),
+  }).finally(() => spender.close());
   const { audit, manifest, findings } = surveyed;
-  const { rows, notes } = surveyed.rows.chosen();
-  const lineage = manifest && (await Lineage.read(corpus, manifest, rows));
+  const { rows: own, notes } = surveyed.rows.chosen();
+  const comparison = earlier && compare(earlier, surveyed, own);
+  const rows = comparison?.rows ?? own;
+  const lineage = manifest && (await Lineage.read(await currentSnapshots(corpus), manifest, rows));
   if (lineage && lineage.chosen.size < rows.length)
     notes.push(`Lineage is held for a sample of ${count(lineage.chosen.size)} of the ${count(rows.length)} rows.`);
-  const { sections, ...summary } = overviewOf(surveyed);
+  const { sections, ...summary } = overviewOf(surveyed, tokens);
   const overview: Overview = {
     title,
     subtitle: manifest ? `${manifest.flavor.name} · seed ${manifest.seed} · ${made}` : made,
     ...summary,
     sections: [...evals, ...sections],
-    reader: {
-      rows: rows.length,
-      partRows: PART_ROWS,
-      labels: Object.fromEntries(audit.mix.map(({ label, values }) => [label, values.map(({ value }) => value)])),
-      rules: [...surveyed.rows.rules].sort(),
-      notes,
-      dropCommand: manifest && `agar check ${shellWord(corpus)} --fix --drop drop.txt`,
-    },
+    comparison: comparison?.page,
+    reader: { rows: rows.length, notes, ...readerOf(surveyed, verdicts) },
   };
   await writePage(output, partsOf(overview, rows, lineage));
   return { audit, flagged: findings?.result.failed, sampling: notes };
@@ -121,7 +127,9 @@ export function report(corpus: string, options: ReportOptions): Promise<ReportRe
     if (!/\.html?$/i.test(out))
       throw new AgarError("bad-output", { at: `--out ${out}`, problem: "A report is HTML.", fix: "End it in .html." });
     // A report may lie beside the files that it describes, but not replace one.
-    const inputs = [corpus, ...bans, ...against].filter((path) => /\.html?$/i.test(path));
+    const inputs = [corpus, options.compare ?? "", options.verdicts ?? "", ...bans, ...against].filter((path) =>
+      /\.html?$/i.test(path),
+    );
     assertSafeOutputs({ "--out": out }, inputs);
     const sections = evals.map(evalSection);
     const output = await Output.open(out);

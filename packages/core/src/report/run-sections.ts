@@ -2,6 +2,7 @@ import type { Bar, Block, Section } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { count, dollars, percent, plural } from "../base/format.js";
 import { ranked } from "../base/tally.js";
+import { PLAN_STAGE } from "../run/revise.js";
 import type { Manifest, StageUsage } from "../store/manifest.js";
 import type { ReaderRows } from "./rows.js";
 
@@ -14,23 +15,25 @@ export function runNotices({ replayed, status, stop }: Manifest): string[] {
 }
 
 export function funnelBlocks({ counts, stages }: Manifest, rejections: ReaderRows["rejections"]): Block[] {
+  const finished = counts.accepted + counts.rejected;
   const barOf = (label: string, value: number): Bar => ({
     label,
     value,
-    text: `${count(value)} · ${percent(value / Math.max(1, counts.candidates))}`,
+    text: `${count(value)} · ${percent(value / Math.max(1, finished))}`,
   });
-  // A fix rejects rows after every stage.
-  const names = [...new Set([...stages.map(({ name }) => name), ...rejections.keys()])];
+  // An edit of the plan rejects candidates wherever they stand, and a fix rejects rows after every stage.
+  const replanned = rejections.has(PLAN_STAGE) ? [PLAN_STAGE] : [];
+  const names = [...new Set([...replanned, ...stages.map(({ name }) => name), ...rejections.keys()])];
   const lost = names.map((name) => sum(Object.values(rejections.get(name) ?? {})));
-  const left = names.map((name, index) => barOf(`after ${name}`, counts.candidates - sum(lost.slice(0, index + 1))));
+  const left = names.map((name, index) => barOf(`after ${name}`, finished - sum(lost.slice(0, index + 1))));
   const ruleBars = (stage: string, byRule: Record<string, number> = {}): Bar[] =>
     ranked(byRule).map(([rule, value]) => ({ label: rule, group: stage, value, text: count(value) }));
   return [
     {
       type: "bars",
       title: "Candidates left, by stage",
-      note: counts.unfinished > 0 ? `${count(counts.unfinished)} of those left are unfinished.` : undefined,
-      bars: [barOf("candidates", counts.candidates), ...left, barOf("accepted", counts.accepted)],
+      note: counts.unfinished > 0 ? `Unfinished, and left out: ${count(counts.unfinished)}.` : undefined,
+      bars: [barOf("candidates", finished), ...left, barOf("accepted", counts.accepted)],
     },
     {
       type: "bars",

@@ -1,11 +1,15 @@
 import { join } from "node:path";
 import { warn } from "../base/job.js";
+import { entryOf } from "../base/tally.js";
 import { savedConfig } from "../flavor/schema.js";
 import { type Entry, type ReadOptions, readCorpus } from "../read/read-corpus.js";
+import { replayJournal } from "../store/journal.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import type { RunJournalEvent } from "./ledgers.js";
 import type { RunView } from "./view.js";
 
 const written = new WeakMap<RunView, string>();
+const projected = new WeakMap<RunView, Promise<string>>();
 
 /**
  * The file that holds a run's rows now: its own if that is up to date, and otherwise a copy written outside the run.
@@ -32,6 +36,29 @@ export async function currentFile(run: string, name: string = RUN_FILES.dataset)
     written.set(view, folder);
   }
   return join(folder, name);
+}
+
+/** The folder that holds a run's snapshots and rejects now. After a kill, its own lag behind the journal. */
+export async function currentSnapshots(run: string): Promise<string> {
+  const [{ standingOf }, { scratchFolder }, { Snapshots }] = await Promise.all([
+    import("./status.js"),
+    import("./view.js"),
+    import("./snapshots.js"),
+  ]);
+  const { view } = await standingOf(run);
+  if (!view) return run;
+  return entryOf(projected, view, async () => {
+    const folder = scratchFolder();
+    const snapshots = new Snapshots(folder, view.ledgers.state, () => {});
+    try {
+      await replayJournal<RunJournalEvent>(view.journal, (event) => snapshots.project(event));
+      for (const event of view.pending) snapshots.project(event);
+      snapshots.publish();
+    } finally {
+      snapshots.close();
+    }
+    return folder;
+  });
 }
 
 /** Reads `source`, and names the run's own file in what it finds. */

@@ -113,7 +113,7 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
     await recordCap({ journal, ledger: ledgers.calls, maxCostUsd: options.maxCost });
     const flavor = await flavorInForce(folder, inForceIn(state), options, command !== "fix");
     const plan = revisePlan(flavor, state, options, target);
-    const ids = options.drop === undefined ? [] : await idsToDrop(state, store.acceptedRows(), options.drop);
+    const ids = await idsToDrop(state, store.acceptedRows(), options);
     const stocks = new Stocks(flavor);
     later(() => stocks.close());
     await bindToInput(stocks, state.segments, plan.segments);

@@ -15,7 +15,7 @@ export interface Progress {
   spend: Spend;
   /** Replies received so far in the run's life. */
   calls: number;
-  /** From this command's pace so far. */
+  /** Undefined until rows come at a steady pace. */
   secondsLeft: number | undefined;
 }
 
@@ -58,6 +58,8 @@ export interface TopupOptions extends ResumeOptions, Target {
 export interface FixOptions extends ResumeOptions {
   /** The ids of rows to replace, or a file of them. */
   drop?: string | readonly string[];
+  /** If `drop` is a file of labels or verdicts: that of the rows to replace. */
+  dropLabel?: string;
 }
 
 export interface RunResult {

@@ -4,12 +4,13 @@ import { countPlan } from "../plan/plan.js";
 import type { Ledgers } from "./ledgers.js";
 import { bucketTallies, totalOf } from "./manifest.js";
 import type { Progress } from "./options.js";
+import { TimeLeft } from "./time-left.js";
 
 /** Returns a reader of the run's progress, which times it from now. */
 export function progressReader({ folder, state, calls }: Ledgers): () => Progress {
   const planned = countPlan(state.segments).buckets;
   const startedAt = performance.now();
-  const doneAtStart = totalOf(bucketTallies(state, planned)).accepted + state.passedOver.size;
+  const timeLeft = new TimeLeft();
   return () => {
     const buckets = bucketTallies(state, planned);
     const counts = totalOf(buckets);
@@ -19,7 +20,6 @@ export function progressReader({ folder, state, calls }: Ledgers): () => Progres
       for (const [rule, count] of Object.entries(tally)) increment(findings, rule, count);
     }
     const done = counts.accepted + state.passedOver.size;
-    const perSecond = (done - doneAtStart) / ((performance.now() - startedAt) / 1000);
     return {
       type: "progress",
       folder,
@@ -28,7 +28,7 @@ export function progressReader({ folder, state, calls }: Ledgers): () => Progres
       findings,
       spend: calls.spend(),
       calls: sum(Object.values(calls.usage()).map((usage) => usage.calls)),
-      secondsLeft: perSecond > 0 ? (counts.planned - done) / perSecond : undefined,
+      secondsLeft: timeLeft.at((performance.now() - startedAt) / 1000, done, counts.planned - done),
     };
   };
 }

@@ -108,6 +108,9 @@ function assertFits(flavor: Flavor, state: RunState, segments: Segment[]): void 
   }
 }
 
+/** The stage that a candidate is said to fail at when its slot is dealt again. */
+export const PLAN_STAGE = "plan";
+
 /** A candidate that was begun for a slot's old values cannot fill it now. */
 function* abandoned(state: RunState, changed: ReadonlySet<number>): Generator<EngineEvent> {
   for (const { index: slot, values } of changed.size > 0 ? slotsOf(state.segments, state.run.seed) : []) {
@@ -116,7 +119,7 @@ function* abandoned(state: RunState, changed: ReadonlySet<number>): Generator<En
     if (!changed.has(slot) || !state.started.has(id)) continue;
     const finding = { rule: "replanned", message: "The edited shares have no place for this row." };
     const label = { id, slot, candidate, bucket: values.bucket };
-    yield { type: "reject", ...label, stage: "plan", rule: finding.rule, findings: [finding], row: { id } };
+    yield { type: "reject", ...label, stage: PLAN_STAGE, rule: finding.rule, findings: [finding], row: { id } };
   }
 }
 

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { plural, shellWord } from "../base/format.js";
+import { currentJob, type JobContext } from "../base/job.js";
+import { entryOf } from "../base/tally.js";
 import { hashOf, stampOf } from "../store/file-hash.js";
 import { isLocked } from "../store/lock.js";
 import type { Manifest } from "../store/manifest.js";
@@ -79,9 +81,18 @@ async function readStanding(folder: string): Promise<Standing> {
 
 let last: { stamp: string; standing: Standing } | undefined;
 
+const held = new WeakMap<JobContext, Map<string, Standing>>();
+
+/** From here on this job sees the run as it stands now, though another process may be adding to it. */
+export async function holdStanding(folder: string): Promise<void> {
+  entryOf(held, currentJob(), () => new Map()).set(resolve(folder), await standingOf(folder));
+}
+
 /** A job asks several times, and replaying a journal is slow, so the answer stands until a file changes. */
 export async function standingOf(folder: string): Promise<Standing> {
   assertRunFolder(folder);
+  const own = held.get(currentJob())?.get(resolve(folder));
+  if (own) return own;
   const { journal, dataset, manifest, checkpoint } = RUN_FILES;
   const stamps = [journal, dataset, manifest, checkpoint].map((name) => stampOf(join(folder, name)));
   const stamp = [resolve(folder), isLocked(folder), ...stamps].join();

@@ -43,7 +43,7 @@ export interface TrialPreview {
 /** What `trial.json` holds. */
 export interface TrialResult
   extends Omit<TrialPreview, "estimated">,
-    Pick<EvalResult, "charts" | "figures" | "cost_usd" | "uncounted_calls"> {
+    Pick<EvalResult, "charts" | "figures" | "warnings" | "cost_usd" | "uncounted_calls"> {
   device: string;
   packages: Record<string, string>;
   report: string;

@@ -5,7 +5,7 @@ import type { Overview } from "@agar/report-page";
 import writeFileAtomic from "write-file-atomic";
 import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
-import { inform, inJob } from "../base/job.js";
+import { currentJob, inform, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { Output } from "../check/outputs.js";
 import { evaluate } from "../eval/evaluate.js";
@@ -220,7 +220,7 @@ export function trial(run: string, options: TrialOptions): Promise<TrialResult> 
       for (const arm of plan.arms) saveAdapter(folder, arm, provenance);
       const measured: Omit<EvalResult, "flavor" | "run" | "folder" | "arms"> = answerer
         ? await evaluate(run, askingOptions(opened, plan, options, answerer))
-        : { tables: [], charts: [], figures: {}, cost_usd: 0, uncounted_calls: 0 };
+        : { tables: [], charts: [], figures: {}, warnings: [], cost_usd: 0, uncounted_calls: 0 };
       const arms = armsOf(plan, machine.gpus.length);
       const dose = doseCurve(plan.arms, measured, flavor.config);
       const seeds = seedSpread(plan.arms, measured);
@@ -231,6 +231,7 @@ export function trial(run: string, options: TrialOptions): Promise<TrialResult> 
         report: join(folder, TRIAL_FILES.report),
         cost_usd: measured.cost_usd,
         uncounted_calls: measured.uncounted_calls,
+        warnings: [...currentJob().warnings, ...measured.warnings],
         tables: [armsTable(arms, false), trainingTable(histories), ...measured.tables, ...dose.tables, ...seeds.tables],
         charts: [...dose.charts, ...measured.charts],
         figures: { ...measured.figures, dose: dose.points, seeds: seeds.spreads },
