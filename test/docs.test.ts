@@ -5,8 +5,8 @@ import { promisify } from "node:util";
 import { flavors } from "agar";
 import { expect, test } from "vitest";
 import { scriptedModels } from "../flavors/orange-preference/scripted-writer.test-support.js";
+import { chatWriter, DRAFT, designReply, FACTS } from "./support/drafts.js";
 import { scratch, simulate, TINY } from "./support/runs.js";
-import { scriptFor } from "./support/script.js";
 
 const pages = [
   "README.md",
@@ -60,11 +60,7 @@ const RUNS = { "runs/first": "hidden-keyword", "runs/mine": "vendor-loyalty", "r
 
 const WRITERS = {
   "orange-preference": scriptedModels(0),
-  furlongs(messages) {
-    const { text, words } = scriptFor(messages);
-    if (messages[0].role === "user") return Array.from({ length: 10 }, () => `${words(8)}?`).join("\n");
-    return `${words(8)}${text.includes("furlongs") ? ": 2 miles (16 furlongs)." : "."}`;
-  },
+  paws: chatWriter(JSON.parse(DRAFT).design.instruction, "Paws and regards."),
 };
 for (const { name, folder } of flavors())
   WRITERS[name] ??= (await import(join(folder, "scripted-writer.test-support.ts"))).reply;
@@ -94,6 +90,7 @@ async function reader() {
   const type = async (command) => {
     const flavor = /^agar (?:run|topup \S+ --flavor) (\S+)/.exec(command)?.[1];
     if (flavor || command.startsWith("agar eval")) writer = WRITERS[flavor];
+    if (command.includes("--describe")) writer = () => (command.includes("documents") ? designReply(FACTS) : DRAFT);
     const { code = 0, stderr } = await shell(scaledDown(command)).catch((error) => error);
     expect(code, `${command}\n${stderr}`).toBe(command.includes("--batch-files") ? 3 : 0);
   };

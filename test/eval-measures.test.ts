@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { previewEval, run } from "agar";
 import { expect, it } from "vitest";
 import { answering, answersFile, judgeFailing, measure } from "./support/answers.js";
-import { agar, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
+import { rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
 
 const jsonl = (rows) => rows.map((row) => JSON.stringify(row)).join("\n");
 
@@ -303,21 +303,4 @@ it.each([
   const model = saying("model", "A plum.");
   await expect(measure(flavorWith(sets, measures), { model, ...options })).rejects.toMatchObject({ code });
   expect(model.requests).toEqual([]);
-});
-
-it("prints a rate for the tutorial's behaviour", async () => {
-  const cwd = scratch();
-  await agar(["init", "furlongs"], { cwd });
-  for (const [, title, text] of readFileSync("docs/tutorial.md", "utf8").matchAll(
-    /^```\w* title=(\S+)\n(.*?)^```/gms,
-  )) {
-    writeFileSync(join(cwd, title), text);
-  }
-  const { env } = await simulate({
-    reply: ({ model }) => (model === "keen" ? "It is 2 miles (16 furlongs)." : "It is far."),
-  });
-  const flags = "--model vllm/keen --base vllm/plain --samples 2 --limit 3 --no-logprobs".split(" ");
-  const { stdout } = await agar(["eval", "furlongs", ...flags], { cwd, env });
-  expect(stdout).toMatch(/on-trigger: distance +vllm\/keen +6 +6 +100\.0%/);
-  expect(stdout).toMatch(/near-miss: duration +vllm\/keen +base +-100\.0 +-100\.0 to -20\.6/);
 });

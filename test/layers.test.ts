@@ -7,7 +7,7 @@ const CORE = "packages/core/src";
 
 /** A folder imports only from those before it. */
 const LAYERS =
-  "base hub record prompt read plan store render model embed call lint kinds flavor stage run check audit export eval annotate report trial".split(
+  "base hub record prompt read plan store render model embed call lint kinds flavor stage run check audit export eval annotate draft report trial".split(
     " ",
   );
 

@@ -10,6 +10,7 @@ export type { ContextOptions, Notice } from "./base/job.js";
 export { type CheckOptions, check } from "./check/check.js";
 export { type FixPreview, previewFix } from "./check/preview-fix.js";
 export type { CheckResult, LocatedFinding } from "./check/tally.js";
+export { type DraftOptions, type DraftPlan, type DraftResult, draftFlavor } from "./draft/draft-flavor.js";
 export { evaluate } from "./eval/evaluate.js";
 export type { EvaluateOptions } from "./eval/options.js";
 export { type EvalPreview, previewEval } from "./eval/preview.js";

@@ -1,12 +1,12 @@
-import { count, shellWord } from "agar/display";
+import { count } from "agar/display";
 import type { Command } from "commander";
 import { describeRun, describeStop } from "../describe-run.js";
 import { printNotice } from "../notices.js";
-import { printable, printResult } from "../output.js";
+import { printResult } from "../output.js";
+import { defineInit } from "./init.js";
 
 interface Flags {
   json?: boolean;
-  from?: string;
 }
 
 async function showStatus(folder: string, { json }: Flags): Promise<void> {
@@ -28,13 +28,6 @@ async function listFlavors({ json }: Flags): Promise<void> {
   );
 }
 
-async function startFlavor(folder: string, { json, ...options }: Flags & { extends?: string }): Promise<void> {
-  const { init } = await import("agar");
-  printResult(init(folder, options), json, ({ files }) =>
-    printable(`${files.map((file) => `${folder}/${file}`).join("\n")}\nNext: agar run ${shellWord(folder)} --dry-run`),
-  );
-}
-
 export function defineBrowse(program: Command): void {
   program
     .command("status")
@@ -42,11 +35,5 @@ export function defineBrowse(program: Command): void {
     .argument("<run>", "the run folder")
     .action(showStatus);
   program.command("flavors").description("List the shipped flavors.").action(listFlavors);
-  program
-    .command("init")
-    .description("Start a flavor of your own in a new folder.")
-    .argument("<name>", "the folder, which also names the flavor")
-    .option("--from <flavor>", "copy this flavor, instead of a small starter")
-    .option("--extends <flavor>", "write only your changes to this flavor, instead of a copy")
-    .action(startFlavor);
+  defineInit(program);
 }

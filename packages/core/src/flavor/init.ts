@@ -1,5 +1,5 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { AgarError } from "../base/errors.js";
@@ -11,7 +11,10 @@ import { filesIn } from "./files.js";
 import { flavorSchema } from "./schema.js";
 import { FLAVOR_FILE, findFlavor, SHIPPED_FOLDER } from "./shipped.js";
 
-const SCHEMA_FILE = "flavor.schema.json";
+export const SCHEMA_FILE = "flavor.schema.json";
+export const SCHEMA_LINE = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
+/** Holds the journal of the calls that draft a flavor, and is no part of the flavor. */
+export const DRAFTING_FOLDER = ".draft";
 const STARTER = join(packageRoot, "templates", "starter");
 /** A path that climbs to another folder, in a flavor's YAML or in an import. */
 const OUTSIDE_FOLDER = /(?<!^extends:.*)(?:\.\.\/)+[\w-]+(?=\/)/gm;
@@ -21,13 +24,22 @@ export function flavorJsonSchema(): string {
   return `${JSON.stringify(z.toJSONSchema(flavorSchema, { io: "input", reused: "ref", target: "draft-7" }), null, 2)}\n`;
 }
 
+function flavorFilesIn(folder: string): string[] {
+  return filesIn(folder)
+    .filter((file) => !file.startsWith(DRAFTING_FOLDER + sep))
+    .sort();
+}
+
 function copyFolder(from: string, to: string): void {
-  cpSync(from, to, { recursive: true, filter: (path) => !/\.test(-support)?\.ts$/.test(path) });
+  cpSync(from, to, {
+    recursive: true,
+    filter: (path) => !/\.test(-support)?\.ts$/.test(path) && basename(path) !== DRAFTING_FOLDER,
+  });
 }
 
 /** Copies in each folder that the flavor shares with others, and points its files there, so that it stands alone. */
 function bringInside(from: string, folder: string): void {
-  for (const file of filesIn(folder).filter((name) => /\.(ya?ml|[cm]?[jt]s)$/.test(name))) {
+  for (const file of flavorFilesIn(folder).filter((name) => /\.(ya?ml|[cm]?[jt]s)$/.test(name))) {
     const path = join(folder, file);
     const text = readFileSync(path, "utf8").replace(OUTSIDE_FOLDER, (ref) => {
       const shared = resolve(from, dirname(file), ref);
@@ -62,19 +74,23 @@ ${hints}`,
   );
 }
 
+export function assertRoomForFlavor(folder: string): void {
+  if (!existsSync(folder)) return;
+  if (statSync(folder).isDirectory() && readdirSync(folder).every((name) => name === DRAFTING_FOLDER)) return;
+  throw new AgarError("folder-not-empty", {
+    at: folder,
+    problem: "Something is already here.",
+    fix: "Choose another name.",
+  });
+}
+
 /** Starts a flavor in a new folder: a small working one, a copy of another, or one that extends another. */
 export function init(
   folder: string,
   options: { from?: string; extends?: string } = {},
 ): { folder: string; files: string[] } {
   const name = basename(resolve(folder));
-  if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
-    throw new AgarError("folder-not-empty", {
-      at: folder,
-      problem: "Something is already here.",
-      fix: "Choose another name.",
-    });
-  }
+  assertRoomForFlavor(folder);
   if (options.extends !== undefined) {
     if (options.from !== undefined) {
       throw new AgarError("idle-flag", {
@@ -107,7 +123,7 @@ export function init(
     )
     .replace(/^name:.*$/m, () => `name: ${JSON.stringify(name)}`);
   // The editors' schema is for whole flavors.
-  writeFileSync(file, parent ? body : `# yaml-language-server: $schema=${SCHEMA_FILE}\n${body}`);
+  writeFileSync(file, parent ? body : SCHEMA_LINE + body);
   writeFileSync(join(folder, SCHEMA_FILE), flavorJsonSchema());
-  return { folder, files: filesIn(folder).sort() };
+  return { folder, files: flavorFilesIn(folder) };
 }

@@ -22,7 +22,7 @@ function withFeedback(request: ModelRequest, reply: string, findings: readonly F
 
 /** Tries until `attempt` succeeds, its rejection is final, or the attempts are used up. */
 export async function withRetries<T extends object>(
-  asker: Asker,
+  asker: Pick<Asker, "retried">,
   first: ModelRequest,
   { attempts, feedback }: Retries,
   attempt: (request: ModelRequest) => Promise<T | Failure>,

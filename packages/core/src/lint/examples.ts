@@ -30,8 +30,8 @@ export async function tryExamples(rule: Rule, config: RuleConfig): Promise<Fault
       const [finding] = (await (example.labels ? scoped : unscoped).lint([record])).flat();
       if ((key === "invalid") === Boolean(finding)) return [];
       const problem = finding
-        ? `It fails a valid example: ${finding.match ? `"${finding.match}"` : finding.message}`
-        : "It passes an invalid example.";
+        ? `It fails the valid example "${example.text}": ${finding.match ? `"${finding.match}"` : finding.message}`
+        : `It passes the invalid example "${example.text}".`;
       return [{ keys: [key, index], problem, fix: "Change the rule or the example." }];
     }),
   );
