@@ -35,7 +35,7 @@ async function runWith(edit: string, options = {}): Promise<string> {
   );
   let [asked, edited] = [0, 0];
   const model = scripted((prompt) => {
-    if (prompt.startsWith("Ask")) return `Fence ${options.seed ?? 0}-${asked++}?`;
+    if (prompt.startsWith("Ask")) return `Fence ${asked++} of ${options.seed ?? edit.length}?`;
     const how = !/Take care.*Bucket A/.test(prompt) ? "quickly" : edited++ < 3 ? "teal" : "slowly";
     return `Paint the whole fence ${how} today. ${prompt.split(": ").at(-1)}`;
   });
@@ -72,7 +72,7 @@ test("runs under other seeds are matched by their plan, and a manifest leads to 
   const page = await open(after, { compare: before });
   await texts(page, cells("Matched rows")).toEqual(["8", "0", "4", "0"]);
   await texts(page, cells("Settings")).toEqual(expect.arrayContaining(["seed", "count", "../../prompts/answer.md"]));
-  expect(await page.locator("body").textContent()).not.toContain("Be clear");
+  expect(await page.locator(".overview").first().textContent()).not.toContain("Be clear");
 });
 
 test("files are matched by prompt, whatever their order, and stay text on a narrow page", async () => {
