@@ -323,11 +323,13 @@ describe("labels", () => {
     expect(result).toMatchObject({ sampled: true, verdicts: { yes: 0, no: 5 }, labels: { agreed: 3 } });
   });
 
-  test("may be another judge's annotations", async () => {
+  test("may be another judge's annotations, of the same text", async () => {
     const [corpus, labels] = [corpusOf(["yes", "no", "garbled"]), out()];
     await annotate(corpus, { ask, model: judge(), out: labels });
     const model = scripted(() => '{"reason": "", "class": "no"}');
     expect((await annotate(corpus, { ask, model, labels })).labels).toMatchObject({ compared: 2, agreed: 1 });
+    const other = await annotate(corpusOf(["yes", "yes"]), { ask, model, labels });
+    expect(other.labels).toMatchObject({ compared: 1, left_out: { changed: ["r1"] } });
   });
 });
 
@@ -339,13 +341,18 @@ describe("a flavor's judge", () => {
     [[], [good]],
   ])("is measured on a run from the verdicts that the run bought (%#)", async (rules, ofStage) => {
     let texts = 0;
-    const models = { writer: scripted(() => `Text ${++texts} is [yes].`, "writer"), judge: judge() };
-    const { folder } = await run(flavorWith(rules, ofStage), { out: out("run"), models });
-    const ids = rowsOf(folder, "dataset.jsonl").map(({ id }) => id);
-    const labels = writeScratch("labels.csv", `id,label\n${ids[0]},PASS\n${ids[1]},fail\n`);
+    const writer = scripted(() => `Text ${++texts} is [${texts === 2 ? "no" : "yes"}].`, "writer");
+    const models = { writer, judge: judge() };
+    const { folder } = await run(flavorWith(rules, ofStage), {
+      out: out("run"),
+      models,
+      set: { "stages.draft.attempts": 1 },
+    });
+    const [[kept], [rejected]] = ["dataset", "rejected"].map((name) => rowsOf(folder, `${name}.jsonl`));
+    const labels = writeScratch("labels.csv", `id,label\n${kept.id},PASS\n${rejected.id},fail\n`);
     const result = await annotate(folder, { labels, env: {} });
-    expect(result).toMatchObject({ judge: "good", verdicts: { pass: 6, fail: 0 }, labels: { compared: 2, agreed: 1 } });
-    expect(models.judge.prompts).toHaveLength(6);
+    expect(result).toMatchObject({ judge: "good", verdicts: { pass: 6, fail: 1 }, labels: { compared: 2, agreed: 2 } });
+    expect(models.judge.prompts).toHaveLength(7);
 
     await annotate(folder, { ask, model: models.judge });
     expect((await status(folder)).manifest).toMatchObject({

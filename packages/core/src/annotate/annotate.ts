@@ -6,7 +6,8 @@ import { stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
 import { assertSafeOutputs, withOutput } from "../check/outputs.js";
 import { rereadable } from "../check/reread.js";
-import type { ReadOptions } from "../read/entry.js";
+import { rowHash } from "../record/row-hash.js";
+import { isRunFolder } from "../store/run-folder.js";
 import { type Answers, answerOf } from "./answers.js";
 import { type Asking, type DryRun, dryRun, type Forecast, withAsking } from "./asking.js";
 import { chooseJudge } from "./choose-judge.js";
@@ -15,7 +16,7 @@ import { readLabelFile } from "./labels.js";
 import { offeredRule } from "./question-rule.js";
 import { type Hearing, type Rater, raterOf } from "./rater.js";
 import type { AnnotateOptions, Annotation, AnnotationResult } from "./result.js";
-import { type Census, Draw, inWindows, type NamedRow, namedRows } from "./rows.js";
+import { type Census, Draw, inWindows, type NamedRow, namedRows, type RowOptions } from "./rows.js";
 import { Verdicts } from "./tally.js";
 
 export interface AnnotatePreview extends Forecast, Census {}
@@ -27,7 +28,8 @@ const HOPELESS_ROWS = 200;
 
 interface Job {
   corpus: string;
-  options: AnnotateOptions & ReadOptions;
+  id: string;
+  options: AnnotateOptions & RowOptions;
   rater: Rater;
   answers: Answers;
   comparer: Comparer | undefined;
@@ -41,16 +43,16 @@ interface Plan extends Census {
 }
 
 /** Reads the corpus once before any spend, so that faults in it and in the labels cost nothing. */
-async function planOf({ corpus, options, rater, comparer }: Job, id: string): Promise<Plan> {
+async function planOf({ corpus, id, options, rater, comparer }: Job): Promise<Plan> {
   const census: Census = { rows: 0, broken: 0, errors: [] };
   const draw = new Draw(options);
   const labelled = new Map<string, number>();
   for await (const rows of namedRows(corpus, options, census)) {
     const hearings = await rater(rows.map(({ record }) => record));
-    for (const [index, { id, position }] of rows.entries()) {
-      if (hearings[index]) draw.offer(position);
-      comparer?.meet(id, hearings[index] !== undefined);
-      if (comparer?.has(id)) labelled.set(id, position);
+    for (const [index, row] of rows.entries()) {
+      if (hearings[index]) draw.offer(row.position);
+      comparer?.meet(row, hearings[index] !== undefined);
+      if (comparer?.has(row.id)) labelled.set(row.id, row.position);
     }
   }
   if (draw.offered === 0) {
@@ -63,11 +65,12 @@ async function planOf({ corpus, options, rater, comparer }: Job, id: string): Pr
   return { ...census, read: draw.offered, drawn, total: drawn.size + further.length };
 }
 
-async function annotationOf({ id, record }: NamedRow, hear: Hearing, { options, answers }: Job): Promise<Annotation> {
+async function annotationOf({ id, record }: NamedRow, hear: Hearing, job: Job): Promise<Annotation> {
+  const { ask: question = job.id, by = "bucket" } = job.options;
   const heard = await hear();
-  const bucket = labelText(record.labels[options.by ?? "bucket"]);
-  if ("fault" in heard) return { id, verdict: null, reason: `No verdict. ${heard.fault}`, bucket };
-  return { id, verdict: answerOf(heard), reason: heard.reason, pass: answers.passes && heard.pass, bucket };
+  const about = { bucket: labelText(record.labels[by]), question, hash: rowHash(id, record) };
+  if ("fault" in heard) return { id, verdict: null, reason: `No verdict. ${heard.fault}`, ...about };
+  return { id, verdict: answerOf(heard), reason: heard.reason, pass: job.answers.passes && heard.pass, ...about };
 }
 
 async function* tasksOf(
@@ -134,10 +137,11 @@ async function annotateAll(corpus: string, given: AnnotateOptions, dry?: DryRun)
   assertSafeOutputs({ "--out": given.out }, inputs);
   const comparer =
     given.labels === undefined ? undefined : new Comparer(await readLabelFile(given.labels, answers), answers);
-  const options = await rereadable<Job["options"]>(corpus, dry ? { ...given, out: undefined } : given);
+  const rejectedBy = !question && isRunFolder(corpus) ? id : undefined;
+  const options = await rereadable<Job["options"]>(corpus, { ...given, rejectedBy, out: dry ? undefined : given.out });
   return withAsking(corpus, { flavor, roles, dry }, options, async (asking) => {
-    const job = { corpus, options, answers, comparer, rater: await raterOf(corpus, flavor, id, asking.ask) };
-    const plan = await planOf(job, id);
+    const job = { corpus, id, options, answers, comparer, rater: await raterOf(corpus, flavor, id, asking.ask) };
+    const plan = await planOf(job);
     const { all, buckets } = await askAll(job, plan, asking);
     const { rows, read, drawn, broken, errors } = plan;
     const group = all.group(answers);

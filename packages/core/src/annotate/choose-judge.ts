@@ -19,7 +19,7 @@ export interface ChosenJudge {
 }
 
 const FOR_ASK = { scale: "--scale", classes: "--classes", maxTokens: "--max-tokens", in: "--in" } as const;
-const FOR_JUDGE = { judge: "--judge", flavor: "--flavor", presets: "--preset" } as const;
+const FOR_JUDGE = { judge: "--judge", flavor: "--flavor" } as const;
 const ASK = 'Ask a question with --ask "…"';
 
 function refuseFlags(options: object, flags: Record<string, string>, problem: string, fix: string): void {

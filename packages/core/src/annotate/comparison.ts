@@ -3,11 +3,21 @@ import { itemAt } from "../base/item-at.js";
 import { warn } from "../base/job.js";
 import { bump } from "../base/tally.js";
 import { type Estimate, wilson } from "../eval/statistics.js";
+import { rowHash } from "../record/row-hash.js";
 import type { Answers } from "./answers.js";
 import { areUnlike, corrected, estimateOf, kappaOf, type Pair } from "./estimates.js";
 import { type LabelFile, nameIds } from "./labels.js";
 import type { Annotation, Answer, Comparison, Correction, Disagreement, Figure } from "./result.js";
+import type { NamedRow } from "./rows.js";
 import { Verdicts } from "./tally.js";
+
+const CAUSES = {
+  unknown: "the corpus has no row with their id",
+  changed: "they are of other text: another run's rows, or rows edited since",
+  ambiguous: "several rows of the corpus have their id",
+  unread: "the judge does not read their rows",
+};
+type Cause = keyof typeof CAUSES;
 
 const NOT_RANDOM =
   "The judge's verdicts on the labelled rows differ from those on the others by more than chance, so those rows are no random sample. Label rows drawn at random.";
@@ -24,8 +34,7 @@ function confusionOf(rows: readonly Disagreement[], { names }: Answers): Compari
 
 /** Measures a judge against a file of labels, as the corpus streams past: first its ids, and then its annotations. */
 export class Comparer {
-  /** Of each labelled id: how many rows have it, and whether the judge reads the last. */
-  private readonly found = new Map<string, { rows: number; isRead: boolean }>();
+  private readonly found = new Map<string, Cause | "usable">();
   private readonly leftOut: Comparison["left_out"];
   private readonly labelled: Disagreement[] = [];
   private readonly unlabelled = new Verdicts();
@@ -36,35 +45,44 @@ export class Comparer {
     private readonly file: LabelFile,
     private readonly own: Answers,
   ) {
-    this.leftOut = { unknown: [], conflicting: file.conflicting, ambiguous: [], unread: [], unreadable: [] };
+    this.leftOut = {
+      unknown: [],
+      changed: [],
+      conflicting: file.conflicting,
+      ambiguous: [],
+      unread: [],
+      unreadable: [],
+    };
   }
 
   has(id: string): boolean {
     return this.file.labels.has(id);
   }
 
-  meet(id: string, isRead: boolean): void {
+  meet({ id, record }: NamedRow, isRead: boolean): void {
     this.example ??= id;
-    if (this.has(id)) this.found.set(id, { rows: (this.found.get(id)?.rows ?? 0) + 1, isRead });
+    if (!this.has(id)) return;
+    const hash = this.file.hashes.get(id);
+    const isChanged = hash !== undefined && hash !== rowHash(id, record);
+    this.found.set(id, this.found.has(id) ? "ambiguous" : isChanged ? "changed" : isRead ? "usable" : "unread");
   }
 
   /** Once every row has been met, and before any spend: drops the labels that belong to no one row that is judged. */
   settle(): void {
     const { leftOut, file } = this;
     for (const id of file.labels.keys()) {
-      const { rows = 0, isRead = false } = this.found.get(id) ?? {};
-      if (rows === 1 && isRead) continue;
-      leftOut[rows === 0 ? "unknown" : rows > 1 ? "ambiguous" : "unread"].push(id);
+      const found = this.found.get(id) ?? "unknown";
+      if (found === "usable") continue;
+      leftOut[found].push(id);
       file.labels.delete(id);
     }
-    nameIds(file.path, "left out, since the corpus has no row with their id", leftOut.unknown);
-    nameIds(file.path, "left out, since several rows of the corpus have their id", leftOut.ambiguous);
-    nameIds(file.path, "left out, since the judge does not read their rows", leftOut.unread);
+    for (const cause of Object.keys(CAUSES) as Cause[])
+      nameIds(file.path, `left out, since ${CAUSES[cause]}`, leftOut[cause]);
     if (file.labels.size > 0) return;
     throw new AgarError("bad-labels", {
       at: file.path,
       problem: "None of its labels belongs to a row that is judged.",
-      fix: `Give the ids of this corpus, whose first is "${this.example}".`,
+      fix: `Label the rows of this corpus, whose first id is "${this.example}".`,
     });
   }
 

@@ -12,6 +12,8 @@ export interface LabelFile {
   path: string;
   /** By id. */
   labels: Map<string, Answer>;
+  /** By id, where the file says so: the hash of the row that was labelled. */
+  hashes: Map<string, string>;
   /** What they are answers to: the judge's own question, or whether a row passes its mark. */
   answers: Answers;
   /** The ids that were given two different labels, and so have none. */
@@ -24,6 +26,7 @@ interface Given {
   at: string;
   id: string;
   text: string;
+  hash: string | undefined;
 }
 
 const NAMED = 10;
@@ -51,11 +54,12 @@ async function readGiven(path: string): Promise<Given[]> {
       if ("error" in entry) throw new AgarError("bad-labels", entry.error);
       const [at, id] = [`${entry.file}:${entry.line}`, cellOf(entry.row, "id")];
       if (!id) throw new AgarError("bad-labels", { at, problem: "This row has no id.", fix });
-      rows.push({ at, id, label: cellOf(entry.row, "label"), verdict: cellOf(entry.row, "verdict") });
+      const [label, verdict, hash] = ["label", "verdict", "hash"].map((name) => cellOf(entry.row, name));
+      rows.push({ at, id, label, verdict, hash });
     }
   }
   const key = rows.some(({ label }) => label !== undefined) ? "label" : "verdict";
-  const given = rows.flatMap(({ at, id, [key]: text }) => (text ? { at, id, text } : []));
+  const given = rows.flatMap(({ at, id, hash, [key]: text }) => (text ? { at, id, hash, text } : []));
   if (given.length > 0) return given;
   throw new AgarError("bad-labels", { at: path, problem: "No row has a label.", fix });
 }
@@ -99,5 +103,6 @@ export async function readLabelFile(path: string, own: Answers): Promise<LabelFi
   for (const id of conflicting) for (const ids of [labels, repeated]) ids.delete(id);
   nameIds(path, "counted once, since they have the same label twice", [...repeated]);
   nameIds(path, "left out, since they have two different labels", [...conflicting]);
-  return { path, labels, answers, conflicting: [...conflicting], readAs: readingOf(given, answers) };
+  const hashes = new Map(given.flatMap(({ id, hash }) => (hash ? [[id, hash]] : [])));
+  return { path, labels, hashes, answers, conflicting: [...conflicting], readAs: readingOf(given, answers) };
 }

@@ -42,15 +42,25 @@ export function questionRule({ ask, scale, classes = scale ? undefined : YES_NO,
 }
 
 /** A flavor that holds only these judges, so that they are compiled, and their model chosen, as in any other. */
-export function flavorAsking(graders: RuleConfig[], { model, models, set, trust }: AskingOptions): Promise<Flavor> {
-  if (!(model ?? models?.[JUDGE_ROLE])) {
+export function flavorAsking(
+  graders: RuleConfig[],
+  { model, models, presets, set, trust }: AskingOptions,
+): Promise<Flavor> {
+  if (!(model ?? models?.[JUDGE_ROLE] ?? presets?.length)) {
     const fix = "Add --model PROVIDER/MODEL, such as openai/cheap.";
     throw new AgarError("missing-model", { problem: "No model is named to read the rows.", fix });
   }
   const stages = [{ name: "unused", model: JUDGE_ROLE, prompt: "-" }];
   return loadFlavor(
-    { name: "annotate", count: 1, models: { [JUDGE_ROLE]: "-" }, stages, record: { text: "{{ unused }}" }, graders },
-    { model, models, set, trust },
+    {
+      name: "annotate",
+      count: 1,
+      models: { [JUDGE_ROLE]: "openai/cheap" },
+      stages,
+      record: { text: "{{ unused }}" },
+      graders,
+    },
+    { model, models, presets, set, trust },
   );
 }
 

@@ -54,6 +54,10 @@ export interface Annotation {
   /** For a flavor's judge with a pass mark. */
   pass?: boolean;
   bucket?: string;
+  /** The question, or the id of the flavor's judge. */
+  question: string;
+  /** Of the row's id and text. It tells the row from another run's of the same id. */
+  hash: string;
 }
 
 /** The share of one answer or of passes, or the mean score, with its 95% interval. */
@@ -107,13 +111,13 @@ export interface Comparison {
   /** How labels in other words than the judge's were read. */
   read_as?: string;
   /** The ids of the labels that were left out, by cause. */
-  left_out: Record<"unknown" | "conflicting" | "ambiguous" | "unread" | "unreadable", string[]>;
+  left_out: Record<"unknown" | "changed" | "conflicting" | "ambiguous" | "unread" | "unreadable", string[]>;
 }
 
 export interface AnnotationResult extends Group {
   /** The id of the rule that asks this question. */
   judge: string;
-  /** In the corpus. */
+  /** In the corpus. For a run's judge, the candidates that it rejected count too. */
   rows: number;
   /** Rows that the judge does not read, by its `in`, `when` or `unless`. */
   unread: number;

@@ -1,10 +1,13 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { Sample } from "../audit/sample.js";
 import { AgarError, type Problem } from "../base/errors.js";
 import { assertNotInterrupted, withoutWarnings } from "../base/job.js";
-import { noRows, type ReadOptions } from "../read/read-corpus.js";
+import { type Entry, noRows, type ReadOptions, readRows } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
+import { toRecord } from "../record/shapes.js";
 import { readCurrent } from "../run/current-rows.js";
+import { isRejectedLine } from "../store/lines.js";
+import { RUN_FILES } from "../store/run-folder.js";
 import type { Asking } from "./asking.js";
 import type { AskingOptions } from "./result.js";
 
@@ -21,15 +24,36 @@ export interface Census {
   errors: Problem[];
 }
 
+export interface RowOptions extends ReadOptions {
+  /** For a run: the id of a judge, whose rejected candidates follow the rows. Without them, all that it read has passed. */
+  rejectedBy?: string;
+}
+
 const MAX_ERRORS = 100;
 
+async function* entriesOf(corpus: string, { field, copy, rejectedBy }: RowOptions): AsyncIterable<Entry[]> {
+  yield* readCurrent(corpus, { field, copy });
+  if (rejectedBy === undefined) return;
+  for await (const batch of readRows(join(corpus, RUN_FILES.rejected))) {
+    yield batch.flatMap((entry) => {
+      // A run that is going on may be half-way through a line.
+      if ("error" in entry || !isRejectedLine(entry.row)) return [];
+      const { id, row, findings } = entry.row;
+      if (!findings.some(({ rule }) => rule === rejectedBy)) return [];
+      try {
+        return { ...entry, record: { ...toRecord(row), id } };
+      } catch (error) {
+        // A stage's judge may reject a candidate before its row has any text.
+        if (error instanceof AgarError) return [];
+        throw error;
+      }
+    });
+  }
+}
+
 /** Streams a corpus's readable rows. Given a census, this is the reading that counts them and speaks of their faults. */
-export async function* namedRows(
-  corpus: string,
-  { field, copy }: ReadOptions,
-  census?: Census,
-): AsyncIterable<NamedRow[]> {
-  const batches = readCurrent(corpus, { field, copy });
+export async function* namedRows(corpus: string, options: RowOptions, census?: Census): AsyncIterable<NamedRow[]> {
+  const batches = entriesOf(corpus, options);
   let position = 0;
   for await (const batch of census ? batches : withoutWarnings(batches)) {
     const rows: NamedRow[] = [];
