@@ -4,9 +4,9 @@ import { AgarError, type Problem } from "../base/errors.js";
 import { assertNotInterrupted, withoutWarnings } from "../base/job.js";
 import { type Entry, noRows, type ReadOptions, readRows } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
-import { toRecord } from "../record/shapes.js";
 import { readCurrent } from "../run/current-rows.js";
 import { isRejectedLine } from "../store/lines.js";
+import { rejectedRecord } from "../store/rejected-record.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Asking } from "./asking.js";
 import type { AskingOptions } from "./result.js";
@@ -38,15 +38,8 @@ async function* entriesOf(corpus: string, { field, copy, rejectedBy }: RowOption
     yield batch.flatMap((entry) => {
       // A run that is going on may be half-way through a line.
       if ("error" in entry || !isRejectedLine(entry.row)) return [];
-      const { id, row, findings } = entry.row;
-      if (!findings.some(({ rule }) => rule === rejectedBy)) return [];
-      try {
-        return { ...entry, record: { ...toRecord(row), id } };
-      } catch (error) {
-        // A stage's judge may reject a candidate before its row has any text.
-        if (error instanceof AgarError) return [];
-        throw error;
-      }
+      const isOwn = entry.row.findings.some(({ rule }) => rule === rejectedBy);
+      return isOwn ? { ...entry, record: rejectedRecord(entry.row) } : [];
     });
   }
 }
