@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { annotate, check, previewScan, run, scan, status } from "agar";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
+import { overflowOf, texts, useBrowser } from "./support/browser.js";
 import { scripted } from "./support/models.js";
 import { rowsOf, scratch, TINY, writeScratch } from "./support/runs.js";
 
@@ -80,4 +81,18 @@ test("a scan of a run pays from its journal, and leaves it whole", async () => {
 
 test("a model that lists nothing readable is an error, and not a clean corpus", async () => {
   await expect(scan(corpusOf(30), { model: scripted() })).rejects.toMatchObject({ code: "no-verdict" });
+});
+
+describe("the report", () => {
+  const open = useBrowser();
+
+  test("shows each pattern's examples as text, and its rule, on a narrow screen too", async () => {
+    const [corpus, out] = [corpusOf(60), join(scratch(), "patterns.json")];
+    const { patterns } = await scan(corpus, { model: reader(), out });
+    const page = await open(corpus, { patterns: out }, 375);
+    await texts(page, ".code pre").toEqual(patterns.map(({ rule }) => rule));
+    await texts(page, ".example .quote").toContainEqual(expect.stringContaining("<b>Hope that</b> helps!"));
+    expect(await overflowOf(page)).toBe(0);
+    await expect(open(corpus, { patterns: corpus })).rejects.toMatchObject({ code: "bad-scan" });
+  });
 });

@@ -84,6 +84,7 @@ export function defineReport(program: Command): void {
     .option("--out <file>", "the HTML file", "report.html")
     .option("--flavor <flavor>", "flag rows by this flavor's rules, judges apart, and compare with its mix")
     .option("--compare <corpus>", "set an earlier run or corpus beside this one")
+    .option("--patterns <file>", "show what agar scan found, with examples and rules")
     .option("--verdicts <file>", "show what agar annotate wrote beside your own labels")
     .option("--eval <folder>", "add the charts and tables that agar eval wrote (repeatable)", repeatable);
   addCapOption(addCorpusOptions(addRenderOptions(addRuleOptions(report)))).action(runReport);

@@ -1,6 +1,7 @@
 import { questionOf } from "../flavor/question.js";
 import type { Verdict } from "../flavor/verdict.js";
 import type { JudgeConfig } from "../lint/judge-config.js";
+import { labelKey } from "../record/label-value.js";
 import type { Answer, Figure } from "./result.js";
 
 export const YES_NO = ["yes", "no"];
@@ -25,8 +26,8 @@ export interface Answers {
   passes?(answer: Answer): boolean;
 }
 
-const AFFIRMS = /^(?:y(?:es)?|t(?:rue)?|1(?:[.,]0+)?|pass(?:ed|es)?|[✓✔✅👍])$/iu;
-const DENIES = /^(?:no?|f(?:alse)?|0(?:[.,]0+)?|fail(?:ed|s)?|[✗✘❌👎])$/iu;
+const AFFIRMS = /^(?:yes|pass(?:ed|es)?)$/;
+const DENIES = /^(?:no|fail(?:ed|s)?)$/;
 
 function shareOf(of: string, holds: (answer: Answer) => boolean = (answer) => answer === of): Measure {
   return { of, unit: "share", range: [0, 1], valueOf: (answer) => Number(holds(answer)) };
@@ -38,7 +39,7 @@ function twoAnswers([first = "", second = ""]: readonly string[]): Answers {
     allowed: `${first} or ${second}, true or false, 1 or 0`,
     measures: [shareOf(first)],
     read(label) {
-      const word = label.replace(/(?:[.!]|\ufe0f)$/, "");
+      const word = labelKey(label);
       return AFFIRMS.test(word) ? first : DENIES.test(word) ? second : undefined;
     },
   };

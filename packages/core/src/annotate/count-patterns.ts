@@ -1,6 +1,6 @@
 import { Sample } from "../audit/sample.js";
-import { count } from "../base/format.js";
-import { warn } from "../base/job.js";
+import { count, plural } from "../base/format.js";
+import { inform, warn } from "../base/job.js";
 import { type Estimate, wilson } from "../eval/statistics.js";
 import type { Finder } from "../lint/patterns.js";
 import { phraseFinder } from "../lint/phrases.js";
@@ -89,7 +89,10 @@ class Count {
     const hits = this.examples.seen;
     if (unreadable > 0)
       warn(`"${pattern.name}" is counted without the rows that got no verdict: ${count(unreadable)}.`);
-    if (hits < 2) return [];
+    if (hits < 2) {
+      inform(`"${pattern.name}" is left out: it was found in ${count(hits)} of ${plural(rows, "row")}.`);
+      return [];
+    }
     return [
       {
         id: rule.id,

@@ -21,7 +21,7 @@ export interface Question {
   describe(value: Scalar): string;
 }
 
-const REASON = "One or two sentences of evidence, written before deciding.";
+export const REASON = "One or two sentences of evidence, written before deciding.";
 const SAYS_FAIL = /\bpass\W{1,6}false|\b(?:verdict|result|decision)\W{1,8}(?:is )?(?:a )?(?:fail|reject)/i;
 const SAYS_SCORE =
   /\b(?:scor(?:e[sd]?)|rat(?:ing|e[sd]?))[^\w-]{1,8}(?:(?:is|of|it|this|as|an?|to|be|should) ){0,3}(-?\d+(?:\.\d+)?)|(\d+(?:\.\d+)?) ?(?:\/|out of) ?\d/gi;

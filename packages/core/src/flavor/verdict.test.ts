@@ -78,6 +78,7 @@ test.each([
   [score, '{"reason": "Good.", "score": true}'],
   [score, '{"reason": "Good.", "score": ""}'],
   [tone, '{"reason": "Kind.", "class": "warm"}'],
+  [tone, '{"reason": "One or two sentences of evidence, written before deciding.", "class": "dry"}'],
   [tone, '{"reason": "Both.", "class": ["warm"]}'],
   [tone, 'The class is dry.\n{"reason": "Soft.", "class": "warm"}'],
 ])("a score or a class in doubt is no verdict (%#)", (question, reply) => {

@@ -3,7 +3,7 @@ import { splitReasoning } from "../record/inline-reasoning.js";
 import { type Mark, startsLine } from "../record/markup.js";
 import type { Scalar } from "../record/selector.js";
 import { isRow } from "../record/values.js";
-import { type Question, YES_OR_NO } from "./question.js";
+import { type Question, REASON, YES_OR_NO } from "./question.js";
 
 export interface Verdict {
   pass: boolean;
@@ -56,6 +56,8 @@ export function readVerdict(
   const { pass, value, reason } = last;
   // A doubtful no costs one row. A score or a class is kept and counted, so it must be sure whichever way it points.
   if (value === false) return { pass, value, reason };
+  // A small model copies the schema, with the first answer that it lists.
+  if (key !== "pass" && letters(reason) === letters(REASON)) return { fault: "It only repeats the schema." };
   const talk = (from: number, to: number): string => {
     const within = verdicts.filter(({ start, end }) => start >= from && end <= to);
     return [...within, { start: to }]

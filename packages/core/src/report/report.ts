@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { Overview, Reading, Section } from "@agar/report-page";
+import { readScanFile } from "../annotate/scan-file.js";
 import type { Audit, AuditOptions } from "../audit/audit.js";
 import { AgarError } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
@@ -19,6 +20,7 @@ import { writePage } from "./html.js";
 import { Lineage } from "./lineage.js";
 import { openNearness } from "./nearness.js";
 import { overviewOf, type Tokens } from "./overview.js";
+import { patternSection } from "./patterns.js";
 import type { PackedRow } from "./rows.js";
 import { type Survey, survey } from "./survey.js";
 import { Verdicts } from "./verdicts.js";
@@ -35,6 +37,8 @@ export interface ReportOptions
   compare?: string;
   /** The file that `agar annotate` wrote about this corpus. */
   verdicts?: string;
+  /** The file that `agar scan` wrote about it. */
+  patterns?: string;
 }
 
 export interface ReportResult {
@@ -83,8 +87,8 @@ async function writeReport(
   const title = corpus === "-" ? "stdin" : basename(resolve(corpus));
   const made = `Agar ${version} · ${new Date().toISOString().slice(0, 10)}`;
   if (isEvalResult(corpus)) {
-    if ((options.compare ?? options.verdicts) !== undefined) {
-      const problem = "--compare and --verdicts need a corpus, and this is an eval's result.";
+    if ((options.compare ?? options.verdicts ?? options.patterns) !== undefined) {
+      const problem = "--compare, --verdicts and --patterns need a corpus, and this is an eval's result.";
       throw new AgarError("idle-flag", { at: corpus, problem, fix: "To show two evals, add --eval FOLDER." });
     }
     const sections = [evalSection(corpus), ...evals];
@@ -93,6 +97,7 @@ async function writeReport(
   }
   for (const one of [corpus, options.compare]) if (one !== undefined && isRunFolder(one)) await holdStanding(one);
   const verdicts = options.verdicts === undefined ? undefined : await Verdicts.read(options.verdicts);
+  const scanned = options.patterns === undefined ? undefined : readScanFile(options.patterns);
   const earlier = options.compare === undefined ? undefined : await survey(options.compare, options);
   const tokens = await tokensIn(corpus, options);
   const spender = new CorpusCalls(corpus, options);
@@ -112,7 +117,7 @@ async function writeReport(
     title,
     subtitle: manifest ? `${manifest.flavor.name} · seed ${manifest.seed} · ${made}` : made,
     ...summary,
-    sections: [...evals, ...sections],
+    sections: [...evals, ...(scanned ? [patternSection(scanned, audit.rows)] : []), ...sections],
     comparison: comparison?.page,
     reader: { rows: rows.length, notes, ...readerOf(surveyed, verdicts) },
   };

@@ -2,16 +2,14 @@ import { basename } from "node:path";
 import type { ReaderRow, Status } from "@agar/report-page";
 import { labelText } from "../audit/mix.js";
 import { Sample } from "../audit/sample.js";
-import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { entryOf, increment } from "../base/tally.js";
 import type { RecordEntry } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { Labels } from "../record/record.js";
 import { rowHash } from "../record/row-hash.js";
-import { toRecord } from "../record/shapes.js";
-import { orEmpty } from "../record/values.js";
 import type { RejectedLine } from "../store/lines.js";
+import { rejectedRecord } from "../store/rejected-record.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { type Readable, readerFields } from "./fields.js";
 import type { Verdicts } from "./verdicts.js";
@@ -54,16 +52,6 @@ function contentOf(
   };
 }
 
-/** A candidate may have been rejected before it had any text. */
-function partialRecord({ row }: RejectedLine): Readable & { labels: Labels } {
-  try {
-    return toRecord(row);
-  } catch (error) {
-    if (!(error instanceof AgarError)) throw error;
-    return { fields: [], labels: orEmpty(row.metadata) };
-  }
-}
-
 /** The rows that the reader shows: all of them, or a sample of each status. */
 export class ReaderRows {
   /** Candidates rejected, by stage and rule. */
@@ -88,7 +76,7 @@ export class ReaderRows {
       rule,
     );
     this.offer("rejected", findings, () => {
-      const record = partialRecord(rejected);
+      const record = rejectedRecord(rejected);
       const content = contentOf({ ...record, labels: { bucket, ...record.labels } }, findings, reply);
       return { id, at: `${RUN_FILES.rejected}:${line}`, status: "rejected", stage, ...content };
     });
