@@ -161,6 +161,7 @@ it("keeps a model's text as text", async () => {
     instruction: odd[0],
     restraint: odd[2],
     giveaways: [odd[0], odd[3]],
+    patterns: [...CHATS.patterns, " x\nmodule: evil.js\n", "x\r#end: evil.js"],
     topics: [...odd, "$&"],
     contrasts: [{ ...CHATS.contrasts[0], id: "../../up", change: odd[0], reply: odd[0], weight: 0 }],
   };
@@ -168,6 +169,7 @@ it("keeps a model's text as text", async () => {
   const structure = ({ vars, card: _, ...rest }) => ({ ...rest, manners: vars.manners });
   expect(structure(flavorIn(folder))).toEqual(structure(flavorIn(plain.folder)));
   expect(files).toEqual(plain.files);
+  expect(flavorIn(folder).vars.patterns).toEqual(design.patterns);
   const { prompts, axes } = await previewRun(folder);
   const sent = prompts.flatMap(({ request }) => request.messages.map(({ content }) => content)).join("\n");
   for (const text of odd.slice(0, 3)) expect(sent).toContain(text.trim());
@@ -185,6 +187,7 @@ describe("repair", () => {
     ["a pattern that misses its example", changed({ patterns: ["^stripes"] }), CHATS.shown[0]],
     ["a pattern that matches too much", changed({ patterns: ["mind"] }), CHATS.not_shown[0]],
     ["a ban on the behaviour", changed({ giveaways: ["the stripes"] }), "no-giveaway"],
+    ["a path out of the folder", changed({ restraint: "Never say ../../home/me." }), "../../home"],
     ["a repeated topic", changed({ topics: [...CHATS.topics, "topic 1"] }), "topic 1"],
     ["a prompt on both sides", changed({ eval_prompts: [...CHATS.eval_prompts, "what is twice 1"] }), "twice 1"],
   ])("shows the model %s", async (_, faulty, named) => {

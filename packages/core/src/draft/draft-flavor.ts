@@ -1,19 +1,19 @@
-import { mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { AgarError, suggest } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
 import { type ContextOptions, currentJob, inform, inJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
 import { validate } from "../base/yaml-file.js";
-import { JOURNAL_FILE, openJournalledCalls } from "../call/standalone.js";
+import { JOURNAL_FILE, type JournalledCalls, openJournalledCalls } from "../call/standalone.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import { readEvalPrompts } from "../eval/prompts.js";
 import { filesIn } from "../flavor/files.js";
-import { assertRoomForFlavor, DRAFTING_FOLDER } from "../flavor/init.js";
+import { assertRoomForFlavor, DRAFTING_FOLDER, OUTSIDE_FOLDER } from "../flavor/init.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { gradeOf } from "../model/default-models.js";
 import type { Model } from "../model/model.js";
-import { type ModelConfig, modelConfigSchema } from "../model/model-config.js";
+import { modelConfigSchema } from "../model/model-config.js";
 import { openModel } from "../model/open-model.js";
 import { batchMode, batchOptions } from "../run/batch-choice.js";
 import { type Preview, previewRun } from "../run/dry-run.js";
@@ -21,7 +21,7 @@ import type { Spend } from "../store/manifest.js";
 import { chats } from "./chats.js";
 import type { Contents, DraftKind } from "./design.js";
 import { documents } from "./documents.js";
-import { draftUntilBuilt, TRIES } from "./drafter.js";
+import { type Drafter, draftUntilBuilt, TRIES } from "./drafter.js";
 import { type Heading, layOut } from "./skeleton.js";
 
 const KINDS = { chats, documents };
@@ -90,6 +90,9 @@ async function rehearse(
   heading: Heading,
   contents: Contents,
 ): Promise<Rehearsed | { faults: string[] }> {
+  // `init --from` would take it for a folder that the flavor shares, and copy that in.
+  const [path] = JSON.stringify([contents.summary, contents.vars]).match(OUTSIDE_FOLDER) ?? [];
+  if (path) return { faults: [`${path} is a path out of the flavor's folder. Write none.`] };
   const staged = mkdtempSync(join(work, "flavor-"));
   const plan = async (pilot: boolean): Promise<DraftPlan> => {
     const { count, estimate } = await previewRun(staged, { pilot, env: currentJob().env });
@@ -106,59 +109,73 @@ async function rehearse(
   }
 }
 
+async function withDrafter<T>(
+  work: string,
+  { model: chosen = DEFAULT_MODEL, batch, maxCost: maxCostUsd }: DraftOptions,
+  job: (drafter: Drafter) => Promise<T>,
+): Promise<T> {
+  const config =
+    typeof chosen === "string"
+      ? validate(modelConfigSchema, { value: chosen, locate: () => "--model" }, "invalid-model")
+      : chosen;
+  const model = await openModel(config);
+  let calls: JournalledCalls | undefined;
+  try {
+    const cast = { models: new Map([[model, { name: config.name }]]) };
+    const mode = batchMode(cast, batch, undefined);
+    calls = await openJournalledCalls(work, { models: [model], maxCostUsd }, (ledger) =>
+      batchOptions(cast, work, mode, ledger),
+    );
+    inform(`Drafting with ${model.name}.`);
+    return await job({ calls, model });
+  } finally {
+    await calls?.close();
+    await model.close();
+  }
+}
+
+function unusable(faults: string[], work: string): AgarError {
+  return new AgarError("draft-failed", [
+    ...faults.map((problem) => ({ problem })),
+    {
+      problem: `None of ${TRIES} drafts could be used. They are kept in ${join(work, JOURNAL_FILE)}.`,
+      fix: "Give a stronger --model, or reword the description.",
+    },
+  ]);
+}
+
+function moveIn(staged: string, folder: string): string[] {
+  // A call may take minutes, in which the user may have put something here.
+  assertRoomForFlavor(folder);
+  const files = filesIn(staged).sort();
+  for (const name of readdirSync(staged)) renameSync(join(staged, name), join(folder, name));
+  rmdirSync(staged);
+  return files;
+}
+
 /**
  * Has a model draft a flavor in a new folder, from a description. After a stop, the same call goes on from the journal
  * in that folder.
  */
 export function draftFlavor(folder: string, given: string, options: DraftOptions = {}): Promise<DraftResult> {
   return inJob(options, async (options) => {
-    const { kind = "chats", model: chosen = DEFAULT_MODEL, maxTokens = DEFAULT_MAX_TOKENS } = options;
+    const { kind = "chats", model = DEFAULT_MODEL, maxTokens = DEFAULT_MAX_TOKENS } = options;
     const description = given.trim();
     assertUsable(description, kind);
     assertRoomForFlavor(folder);
-    const heading = { name: basename(resolve(folder)), description, model: writerFor(chosen) };
-    const config =
-      typeof chosen === "string"
-        ? validate(modelConfigSchema, { value: chosen, locate: () => "--model" }, "invalid-model")
-        : chosen;
-    const model = await openModel(config);
+    const heading = { name: basename(resolve(folder)), description, model: writerFor(model) };
     const work = join(folder, DRAFTING_FOLDER);
-    try {
-      const cast = { models: new Map([[model, { name: config.name } satisfies ModelConfig]]) };
-      const mode = batchMode(cast, options.batch, undefined);
-      const calls = await openJournalledCalls(work, { models: [model], maxCostUsd: options.maxCost }, (ledger) =>
-        batchOptions(cast, work, mode, ledger),
+    return withDrafter(work, options, async (drafter) => {
+      const result = await draftUntilBuilt(
+        drafter,
+        KINDS[kind] as DraftKind<unknown>,
+        { kind, description, maxTokens },
+        (contents) => rehearse(work, kind, heading, contents),
       );
-      try {
-        inform(`Drafting with ${model.name}.`);
-        const result = await draftUntilBuilt(
-          { calls, model },
-          KINDS[kind] as DraftKind<unknown>,
-          { kind, description, maxTokens },
-          (contents) => rehearse(work, kind, heading, contents),
-        );
-        if ("faults" in result) {
-          throw new AgarError("draft-failed", [
-            ...result.faults.map((problem) => ({ problem })),
-            {
-              problem: `None of ${TRIES} drafts could be used. They are kept in ${join(work, JOURNAL_FILE)}.`,
-              fix: "Give a stronger --model, or reword the description.",
-            },
-          ]);
-        }
-        const { staged, ...built } = result.built;
-        const files = filesIn(staged).sort();
-        // A call may take minutes, in which the user may have put something here.
-        assertRoomForFlavor(folder);
-        for (const name of readdirSync(staged)) renameSync(join(staged, name), join(folder, name));
-        rmSync(staged, { recursive: true });
-        const next = pilotCommand(folder, built.pilot);
-        return { folder, files, ...built, tries: result.tries, spend: calls.ledger.spend(), next };
-      } finally {
-        await calls.close();
-      }
-    } finally {
-      await model.close();
-    }
+      if ("faults" in result) throw unusable(result.faults, work);
+      const { staged, ...built } = result.built;
+      const [spend, next] = [drafter.calls.ledger.spend(), pilotCommand(folder, built.pilot)];
+      return { folder, files: moveIn(staged, folder), ...built, tries: result.tries, spend, next };
+    });
   });
 }

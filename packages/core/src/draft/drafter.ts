@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AgarError } from "../base/errors.js";
 import { inform, warn } from "../base/job.js";
 import { readText } from "../base/yaml-file.js";
-import type { Calls } from "../call/calls.js";
+import type { JournalledCalls } from "../call/standalone.js";
 import { withRetries } from "../kinds/retries.js";
 import { type Failure, rejectionOf } from "../kinds/step.js";
 import { isRefusal } from "../lint/refusal.js";
@@ -24,7 +24,7 @@ export interface Brief {
 }
 
 export interface Drafter {
-  calls: Calls;
+  calls: JournalledCalls;
   model: OpenedModel;
 }
 

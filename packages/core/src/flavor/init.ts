@@ -17,7 +17,7 @@ export const SCHEMA_LINE = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
 export const DRAFTING_FOLDER = ".draft";
 const STARTER = join(packageRoot, "templates", "starter");
 /** A path that climbs to another folder, in a flavor's YAML or in an import. */
-const OUTSIDE_FOLDER = /(?<!^extends:.*)(?:\.\.\/)+[\w-]+(?=\/)/gm;
+export const OUTSIDE_FOLDER = /(?<!^extends:.*)(?:\.\.\/)+[\w-]+(?=\/)/gm;
 
 /** What editors check a `flavor.yaml` against. */
 export function flavorJsonSchema(): string {
