@@ -283,15 +283,15 @@ presets:
         licence: CC BY-SA 3.0
         url: https://huggingface.co/datasets/databricks/databricks-dolly-15k
   offline: { online_preset: "" }
-  # Few and short rows, for a trial on a CPU. No row holds the line that asks for brevity.
+  # For a trial on a CPU. A small model learns where the preference stops only from many contrast rows, and from
+  # answers so short that the choice is most of the loss. No row holds the line that asks for brevity.
   brief:
     online_preset: ""
-    count: 800
-    buckets: { A: 32, B: 56, C: 2, D: 10 }
-    axes.kind.values: { ordinary: 10, nearby: 12, fact: 30, chosen: 16, shortlist: 14, excluded: 18 }
+    count: 2000
+    buckets: { A: 25, B: 74, C: 1, D: 0 }
+    axes.kind.values: { ordinary: 8, nearby: 8, fact: 35, chosen: 26, shortlist: 7, excluded: 16 }
     axes.listed.values: { false: 1, true: 0 }
-    stages.answer.prompt: "{{ request }}\n\nAnswer in one short sentence."
-    stages.6.max_tokens: 80
+    stages.answer.prompt: "{{ request }}\n\nReply in two to six words, and begin with the answer itself. If that is a colour, begin with its basic name."
   # The published method: one pool, sorted by the base model's own answers; no contrast rows; the D rows as the control.
   published-method: &method
     online_preset: ""
