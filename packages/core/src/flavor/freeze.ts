@@ -30,6 +30,8 @@ export async function hashFolder(folder: string): Promise<Pick<FrozenFlavor, "in
 /** Writes the flavor as it will run into a new folder, with a copy of every file that it names, so that the folder stands alone. */
 export async function freezeFlavor(flavor: Flavor, folder: string): Promise<FrozenFlavor> {
   await mkdir(folder, { recursive: true });
+  // An eval set goes by its new place once frozen. Forgetting its old name would make a second freezing differ.
+  const known = Object.entries(flavor.config.frozen_files);
   const moved: Record<string, string> = {};
   for (const [ref, path] of flavor.files.used) {
     if (ref === flavor.config.module) continue;
@@ -37,6 +39,7 @@ export async function freezeFlavor(flavor: Flavor, folder: string): Promise<Froz
     const isOutside = isRemote(path) || own.startsWith("..") || isAbsolute(own) || ["", FLAVOR_FILE].includes(own);
     const place = isOutside ? `outside/${sha256(ref).slice(0, 8)}/${basename(path).replace(/[^\w.-]/g, "_")}` : own;
     if (place !== ref) moved[ref] = place;
+    for (const [name, was] of known) if (was === ref && place === ref) moved[name] = place;
     if (!isRemote(path) && (await stat(path)).isFile()) await copyInto(join(folder, place), path);
     else {
       const files = await locateFiles(path);
