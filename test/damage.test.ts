@@ -7,16 +7,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { contentsOf, damages } from "./support/damage.js";
 import { scripted } from "./support/models.js";
-import { countBy, linesOf, rowsOf, scratch, simulate, TINY, writeScratch } from "./support/runs.js";
+import { copyOf, countBy, linesOf, rowsOf, scratch, simulate, TINY, writeScratch } from "./support/runs.js";
 
 const seeded = { seed: 1, numRuns: 12, endOnFailure: true };
 const KILLED = "fixtures/run-v1-killed";
-
-function copyOf(folder) {
-  const copy = join(scratch(), "run");
-  cpSync(folder, copy, { recursive: true, preserveTimestamps: true });
-  return copy;
-}
 
 function spoil(folder, name, damage) {
   const path = join(folder, name);

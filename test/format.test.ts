@@ -1,19 +1,14 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { resume, status } from "agar";
+import { resume, status, topup } from "agar";
 import { expect, test } from "vitest";
-import { linesOf, rowsOf, scratch, simulate } from "./support/runs.js";
+import { scripted } from "./support/models.js";
+import { copyOf, linesOf, rowsOf, simulate } from "./support/runs.js";
 
 const V1 = "fixtures/run-v1";
 
-function copy() {
-  const folder = join(scratch(), "run");
-  cpSync(V1, folder, { recursive: true });
-  return folder;
-}
-
 test("a run of format version 1 opens whole, and its unfinished rows reuse the replies that it holds", async () => {
-  const folder = copy();
+  const folder = copyOf(V1);
   const { env, requests } = await simulate({ reply: () => '{"reason": "Fine.", "pass": true}' });
   const before = (await status(folder)).manifest;
   const { manifest } = await resume(folder, { env });
@@ -28,8 +23,20 @@ test("a run of format version 1 opens whole, and its unfinished rows reuse the r
   }
 });
 
+test("a packed run of format version 2 opens whole, and a top-up uses the items that it holds", async () => {
+  const folder = copyOf("fixtures/run-v2");
+  const model = scripted();
+  const { manifest } = await topup(folder, { model, to: 15 });
+  expect([manifest.counts.accepted, model.prompts.length, existsSync(join(folder, "revisions"))]).toEqual([
+    15,
+    1,
+    false,
+  ]);
+  expect(linesOf(folder, "dataset.jsonl").slice(0, 14)).toEqual(linesOf("fixtures/run-v2", "dataset.jsonl"));
+});
+
 test("a run of a later format is refused", async () => {
-  const journal = join(copy(), "journal.jsonl");
+  const journal = join(copyOf(V1), "journal.jsonl");
   writeFileSync(journal, readFileSync(journal, "utf8").replace('"format":1', '"format":99'));
   await expect(resume(join(journal, ".."))).rejects.toMatchObject({ code: "newer-format" });
 });

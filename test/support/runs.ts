@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Simulator, type SimulatorOptions, startSimulator } from "@agar/simulator";
@@ -66,4 +66,11 @@ export function agar(
   }
   const exit = new Promise<Exit>((done) => child.on("close", (code) => done({ code, ...output })));
   return Object.assign(exit, { child });
+}
+
+/** A folder as it stands, which is what a kill at this moment would leave. */
+export function copyOf(folder: string): string {
+  const copy = join(scratch(), "run");
+  cpSync(folder, copy, { recursive: true, preserveTimestamps: true });
+  return copy;
 }

@@ -86,7 +86,7 @@ function stepView(step: Step, earlier: readonly Step[]): HTMLElement {
 
 /** `null` is a row that the sample left out. */
 export function lineageView(steps: readonly Step[] | null): HTMLElement {
-  if (!steps) return el("p", "note", "This row is not in the sample. Its steps are in the run's stage_*.jsonl files.");
+  if (!steps) return el("p", "note", "This row is not in the sample. Its steps are in the run's stage_* files.");
   if (steps.length === 0) return el("p", "note", "No stage of this run wrote this row.");
   const own = (before: number): Step[] => steps.slice(0, before).filter(({ call }) => !call);
   return el("ol", "steps", ...steps.map((step, index) => stepView(step, own(index))));

@@ -17,6 +17,8 @@ export interface Call {
   hint?: string;
 }
 
+export type Outcome = Omit<ReplyEvent, "prompt"> | FailureEvent;
+
 export type CallJournal = Pick<Journal<CallEvent>, "append" | "flush"> & { read(offset: number): unknown };
 
 /** The key is part of a run folder's format. It leaves out what does not shape a finished reply. */
@@ -39,7 +41,7 @@ export function withHint({ request, hint }: Call): ModelRequest {
 }
 
 /** Whether a recorded outcome still answers a call whose token cap may have changed. */
-export function stillAnswers(outcome: ReplyEvent | FailureEvent, { maxTokens }: CallLabel): boolean {
+export function stillAnswers(outcome: Outcome, { maxTokens }: CallLabel): boolean {
   if (outcome.type === "failure") return maxTokens === outcome.maxTokens;
   return outcome.reply.stop !== "length" || maxTokens <= outcome.maxTokens;
 }

@@ -5,9 +5,9 @@ import { entryOf } from "../base/tally.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model/model.js";
 import { type BatchOptions, BatchRounds } from "./batch-rounds.js";
 import { Budget } from "./budget.js";
-import { type Call, type CallJournal, labelOf, stillAnswers, withHint } from "./call.js";
+import { type Call, type CallJournal, labelOf, type Outcome, stillAnswers, withHint } from "./call.js";
 import type { CallContext } from "./context.js";
-import type { CallLabel, CapEvent, FailureEvent, ReplyEvent } from "./events.js";
+import type { CallLabel, CapEvent, CopyEvent } from "./events.js";
 import { type Ending, Halt } from "./halt.js";
 import type { CallLedger } from "./ledger.js";
 import { Lull } from "./lull.js";
@@ -130,9 +130,10 @@ export async function openCalls(options: CallsOptions): Promise<Calls> {
     });
   }
 
-  function recorded(label: CallLabel): ReplyEvent | FailureEvent | undefined {
+  function recorded(label: CallLabel): Outcome | undefined {
     const offset = ledger.outcomeOffset(label.owner, label.key);
-    const outcome = offset === undefined ? undefined : (journal.read(offset) as ReplyEvent | FailureEvent);
+    const event = offset === undefined ? undefined : (journal.read(offset) as Outcome | CopyEvent);
+    const outcome = event?.type === "copy" ? event.of : event;
     return outcome && stillAnswers(outcome, label) ? outcome : undefined;
   }
 

@@ -44,6 +44,12 @@ export interface ReplyEvent extends CallLabel {
   via?: "batch" | "reuse";
 }
 
+/** A reply that later commands will read, again, so that they find all such in one block of a packed journal. */
+export interface CopyEvent {
+  type: "copy";
+  of: Omit<ReplyEvent, "prompt">;
+}
+
 /** Settles a call whose result is kept elsewhere, as embeddings are in their cache. */
 export interface ReceiptEvent extends CallLabel {
   type: "receipt";
@@ -119,6 +125,7 @@ export type CallEvent =
   | CapEvent
   | SendEvent
   | ReplyEvent
+  | CopyEvent
   | ReceiptEvent
   | FailureEvent
   | LostEvent

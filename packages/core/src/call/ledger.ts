@@ -5,6 +5,7 @@ import type { Manifest, Spend, StageUsage } from "../store/manifest.js";
 import type {
   BatchIntentEvent,
   CallEvent,
+  CallLabel,
   CapEvent,
   FailureEvent,
   ReceiptEvent,
@@ -88,6 +89,9 @@ export class CallLedger {
       case "reply":
         this.countReply(event);
         this.keepOutcome(event, offset);
+        break;
+      case "copy":
+        this.keepOutcome(event.of, offset);
         break;
       case "receipt":
         this.count(event, event, "calls");
@@ -218,6 +222,10 @@ export class CallLedger {
     return this.outcomes.get(owner)?.get(key);
   }
 
+  *outcomeOffsets(isWanted: (owner: string) => boolean): Generator<number> {
+    for (const [owner, offsets] of this.outcomes) if (isWanted(owner)) yield* offsets.values();
+  }
+
   private raiseTo({ spend, usage }: SpentEvent): void {
     const { money } = this;
     money.known = Math.max(money.known, spend.usd);
@@ -238,7 +246,7 @@ export class CallLedger {
     }
   }
 
-  private keepOutcome({ owner, key }: ReplyEvent | FailureEvent, offset: number): void {
+  private keepOutcome({ owner, key }: CallLabel, offset: number): void {
     entryOf(this.outcomes, owner, () => new Map()).set(key, offset);
   }
 

@@ -1,5 +1,4 @@
-import { closeSync, openSync } from "node:fs";
-import { readEventAt, replayJournal } from "../store/journal.js";
+import { JournalFile } from "../store/journal-file.js";
 import { stillAnswers } from "./call.js";
 import type { CallEvent, CallLabel, ReplyEvent } from "./events.js";
 
@@ -15,20 +14,20 @@ function shortKey(key: string): number {
 }
 
 export async function openReuse(path: string): Promise<ReusableReplies> {
-  // Opened at once: mending may put another file at this path, where the offsets mean nothing.
-  const descriptor = openSync(path, "r");
+  // It stays open: mending may put another file at this path, where the offsets mean nothing.
+  const file = new JournalFile(path);
   const offsets = new Map<number, number>();
-  await replayJournal<CallEvent>(path, (event, offset) => {
+  await file.replay<CallEvent>((event, offset) => {
     if (event.type === "reply") offsets.set(shortKey(event.key), offset);
   });
   return {
     find(label) {
       const offset = offsets.get(shortKey(label.key));
       if (offset === undefined) return undefined;
-      const event = readEventAt<ReplyEvent>(descriptor, offset);
+      const event = file.read<ReplyEvent>(offset);
       if (event.key !== label.key || !stillAnswers(event, label)) return undefined;
       return { ...event, bucket: label.bucket, row: label.row, charge: 0, via: "reuse" };
     },
-    close: () => closeSync(descriptor),
+    close: () => file.close(),
   };
 }

@@ -53,7 +53,7 @@ export async function openAccount(folder: string): Promise<Account> {
   try {
     const path = join(folder, JOURNAL_FILE);
     journal = await Journal.open<CallEvent>(path, { apply: ledger.apply.bind(ledger) });
-    if (!journal.replay.isJournal) throw refusal("out-in-use", path, "This file is not a journal of Agar's.");
+    if (!journal.file.isJournal) throw refusal("out-in-use", path, "This file is not a journal of Agar's.");
     return { folder, journal, ledger, close };
   } catch (error) {
     await close();

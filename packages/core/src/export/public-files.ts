@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { extname, isAbsolute, join } from "node:path";
+import { basename, extname, isAbsolute, join } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { sha256File } from "../base/hash.js";
 import { isInside } from "../base/inside.js";
@@ -9,7 +9,7 @@ import { SHIPPED_FOLDER } from "../flavor/shipped.js";
 import { readRows } from "../read/read-corpus.js";
 import type { Row } from "../record/record.js";
 import type { Manifest } from "../store/manifest.js";
-import { RUN_FILES } from "../store/run-folder.js";
+import { plainName, RUN_FILES, snapshotPaths } from "../store/run-folder.js";
 import { pick, publicModelName, publicRuleIds } from "./public-manifest.js";
 import type { RunFiles } from "./rebuild.js";
 import { configOf } from "./run-config.js";
@@ -108,11 +108,14 @@ async function evalParts(run: string, manifest: Manifest): Promise<Part[]> {
 function traceParts({ folder, manifest }: RunFiles): Part[] {
   const ruleId = publicRuleIds(manifest);
   const trace = (file: string, about: string, lineOf: (row: Row) => Row): Part => {
-    const from = within(folder, file);
+    const paths = snapshotPaths(folder, file).map((path) => within(folder, basename(path)));
     async function* content(): AsyncIterable<string> {
-      for await (const batch of rowsIn(from)) yield batch.map(({ row }) => `${JSON.stringify(lineOf(row))}\n`).join("");
+      for (const path of paths) {
+        for await (const batch of rowsIn(path))
+          yield batch.map(({ row }) => `${JSON.stringify(lineOf(row))}\n`).join("");
+      }
     }
-    return { from, path: `snapshots/${file}`, about, content };
+    return { from: paths[0] ?? within(folder, file), path: `snapshots/${plainName(file)}`, about, content };
   };
   return [
     ...manifest.stages.map(({ name, file }) =>

@@ -3,6 +3,7 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import { HUB_ID } from "../hub/model-files.js";
 import { BUILT_IN, EVAL_OVERLAP } from "../lint/built-in/catalogue.js";
 import type { Manifest, Tally } from "../store/manifest.js";
+import { plainName } from "../store/run-folder.js";
 import { configOf } from "./run-config.js";
 
 // What `publish` may say of a run. Every field is named here, so one that is added to the manifest stays at home.
@@ -107,7 +108,7 @@ export function publicManifest(manifest: Manifest): PublicManifest {
     })),
     stages: manifest.stages.map(({ name, file, rejected, retried }) => ({
       name,
-      file,
+      file: plainName(file),
       rejected: byRule(rejected),
       retried: byRule(retried),
     })),

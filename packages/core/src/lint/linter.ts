@@ -64,27 +64,32 @@ function reads(rule: Rule, { kind, metadataKey }: OtherText): boolean {
   return !rule.in || (kind !== undefined && rule.in.includes(kind));
 }
 
+/** A record cut down to the fields that a rule reads. Undefined if the rule does not apply to it. */
+export function asReadBy(rule: Rule, record: CorpusRecord): CorpusRecord | undefined {
+  if (!inScope(rule, record.labels)) return undefined;
+  // A cheap rule on the whole record may object to a missing field. The others would have nothing to read.
+  const needsFields = costOf(rule) !== "text" || isPerField(rule);
+  const fields = rule.in ? record.fields.filter(({ kind }) => rule.in?.includes(kind)) : record.fields;
+  if (needsFields && fields.length === 0 && !(isPerField(rule) && record.others?.some((other) => reads(rule, other))))
+    return undefined;
+  return fields === record.fields && (record.others?.every((other) => reads(rule, other)) ?? true)
+    ? record
+    : { ...record, fields, others: record.others?.filter((other) => reads(rule, other)) };
+}
+
 /** Hands a rule the records in its scope, cut down to its fields, and pairs each answer with its record's index. */
 export async function askInScope<T>(
   rule: Rule,
   records: readonly (CorpusRecord | undefined)[],
   work: (scoped: CorpusRecord[]) => readonly T[] | Promise<readonly T[]>,
 ): Promise<[number, T][]> {
-  // A cheap rule on the whole record may object to a missing field. The others would have nothing to read.
-  const needsFields = costOf(rule) !== "text" || isPerField(rule);
   const indexes: number[] = [];
   const scoped: CorpusRecord[] = [];
   for (const [index, record] of records.entries()) {
-    if (!record || !inScope(rule, record.labels)) continue;
-    const fields = rule.in ? record.fields.filter(({ kind }) => rule.in?.includes(kind)) : record.fields;
-    if (needsFields && fields.length === 0 && !(isPerField(rule) && record.others?.some((other) => reads(rule, other))))
-      continue;
+    const read = record && asReadBy(rule, record);
+    if (!read) continue;
     indexes.push(index);
-    scoped.push(
-      fields === record.fields && (record.others?.every((other) => reads(rule, other)) ?? true)
-        ? record
-        : { ...record, fields, others: record.others?.filter((other) => reads(rule, other)) },
-    );
+    scoped.push(read);
   }
   if (scoped.length === 0) return [];
   const answers = await blaming(rule, () => work(scoped));

@@ -58,6 +58,20 @@ export interface CorpusRule<Print = unknown> extends RuleScope {
   /** Synchronous, so that checking and accepting a row are one step. */
   compare(print: Print): readonly Report[];
   remember(print: Print): void;
+  /** Without it, a run shows the rule every accepted row again at each command. */
+  readonly memory?: RuleMemory;
+}
+
+/** The accepted rows that have this id, as the rule reads them. */
+export type Recall = (id: string) => CorpusRecord[];
+
+export interface RuleMemory<Saved = unknown> {
+  /** It calls `recall`, which a stage's rule cannot have. */
+  readonly recalls?: boolean;
+  /** All that the rule has been told to remember, in a form that `v8.serialize` takes. Undefined saves nothing. */
+  save(): Saved;
+  /** Comes before any `remember`. */
+  restore(saved: Saved, recall: Recall): void;
 }
 
 export type Rule = TextRule | RecordRule | CorpusRule;

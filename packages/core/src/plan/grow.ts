@@ -2,7 +2,7 @@ import { apportion, sum } from "../base/apportion.js";
 import { AgarError, suggest } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
 import { type Scalar, selects } from "../record/selector.js";
-import { type Mix, type Segment, valuesIn } from "./plan.js";
+import { countPlan, type Mix, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";
 import { slotsOf } from "./slots.js";
 
@@ -39,6 +39,22 @@ function resolveSlice(mix: Mix, { bucket, where }: Target): Record<string, Scala
   );
 }
 
+/** By bucket. Only a slice of several axes needs the slots dealt. */
+function slotsIn(slice: Record<string, Scalar>, segments: readonly Segment[], seed: number): Map<string, number> {
+  const { bucket, ...axes } = slice;
+  const [first, ...more] = Object.entries(axes);
+  const have = new Map<string, number>();
+  if (more.length === 0) {
+    const { buckets, cells } = countPlan(segments);
+    const counts = Object.entries(first ? (cells[first[0]]?.[String(first[1])] ?? {}) : buckets);
+    return new Map(counts.filter(([name]) => name === (bucket ?? name)));
+  }
+  for (const { values } of slotsOf(segments, seed)) {
+    if (selects(slice, values)) have.set(values.bucket, (have.get(values.bucket) ?? 0) + 1);
+  }
+  return have;
+}
+
 /** The segment that grows a plan to a target, furthest-behind buckets first. Undefined if the target is met. */
 export function growPlan(mix: Mix, segments: readonly Segment[], seed: number, target: Target): Segment | undefined {
   if (!Number.isInteger(target.to) || target.to < 0 || target.to > MAX_ROWS) {
@@ -59,10 +75,7 @@ export function growPlan(mix: Mix, segments: readonly Segment[], seed: number, t
       fix: "Check which buckets each axis applies to.",
     });
   }
-  const have = new Map<string, number>();
-  for (const { values } of slotsOf(segments, seed)) {
-    if (selects(slice, values)) have.set(values.bucket, (have.get(values.bucket) ?? 0) + 1);
-  }
+  const have = slotsIn(slice, segments, seed);
   const missing = target.to - sum(have.values());
   if (missing <= 0) return undefined;
   const existing = eligible.map(({ name }) => have.get(name) ?? 0);

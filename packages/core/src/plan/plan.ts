@@ -54,9 +54,12 @@ export function countPlan(segments: readonly Segment[]): PlanCounts {
     counts.buckets[bucket] = (counts.buckets[bucket] ?? 0) + count;
     for (const [axis, values] of Object.entries(axes)) {
       for (const [value, rows] of values) {
-        const cell = counts.cells[axis]?.[String(value)] ?? {};
+        // A value may be any word, "constructor" included.
+        const cells: PlanCounts["cells"][string] = counts.cells[axis] ?? Object.create(null);
+        const cell = cells[String(value)] ?? {};
         cell[bucket] = (cell[bucket] ?? 0) + rows;
-        counts.cells[axis] = Object.assign(counts.cells[axis] ?? {}, { [String(value)]: cell });
+        cells[String(value)] = cell;
+        counts.cells[axis] = cells;
       }
     }
   }

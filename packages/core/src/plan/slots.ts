@@ -1,3 +1,4 @@
+import { sum } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
 import { type Random, seededRandom } from "../base/random.js";
 import { bump } from "../base/tally.js";
@@ -69,8 +70,11 @@ function* interleave(quotas: readonly Quota[], seed: number, segment: number): G
   }
 }
 
-/** Every slot of the plan, lazily. A run folder keeps only segments and the seed, so this order must never change. */
-export function* slotsOf(segments: readonly Segment[], seed: number): Generator<Slot> {
+/**
+ * The plan's slots, lazily, from the index `from` on. A run folder keeps only segments and the seed, so this order must
+ * never change.
+ */
+export function* slotsOf(segments: readonly Segment[], seed: number, from = 0): Generator<Slot> {
   const replaced = new Map<number, PlanValues>();
   const hands = segments.map((segment, number) => {
     const hand = "slots" in segment ? segment.slots.values() : interleave(segment.quotas, seed, number);
@@ -78,12 +82,17 @@ export function* slotsOf(segments: readonly Segment[], seed: number): Generator<
       const { done, value } = hand.next();
       if (!done) replaced.set(slot, value);
     }
-    return hand;
+    const dealt = "slots" in segment ? segment.slots.length : sum(segment.quotas.map(({ count }) => count));
+    return { hand, size: Math.max(0, dealt - (segment.replaces?.slots.length ?? 0)) };
   });
   let index = 0;
-  for (const hand of hands) {
+  for (const { hand, size } of hands) {
+    if (index + size <= from) {
+      index += size;
+      continue;
+    }
     for (const values of hand) {
-      yield { index, values: replaced.get(index) ?? values };
+      if (index >= from) yield { index, values: replaced.get(index) ?? values };
       index++;
     }
   }

@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import type { Step } from "@agar/report-page";
 import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
@@ -11,11 +10,13 @@ import { isRow, orEmpty, unpacked } from "../record/values.js";
 import { ONCE } from "../store/candidate-id.js";
 import { isSnapshotLine, type SnapshotLine } from "../store/lines.js";
 import type { Manifest } from "../store/manifest.js";
+import { GZIP, snapshotPaths } from "../store/run-folder.js";
 import { outline } from "./fields.js";
 import type { PackedRow } from "./rows.js";
 
 /** Snapshots hold every prompt, so they are many times the size of the corpus. */
 const SNAPSHOT_BYTES = 100e6;
+const GZIP_RATIO = 5;
 
 interface Held {
   position: number;
@@ -49,7 +50,8 @@ function stepOf(stage: string, line: SnapshotLine, call: string | undefined, for
 
 /** As many rows as fit. Those with findings are the ones that get traced, so they may take half the room. */
 function chooseRows(run: string, { stages, counts }: Manifest, rows: readonly PackedRow[]): Set<string | undefined> {
-  const bytes = sum(stages.map(({ file }) => statSync(join(run, file)).size));
+  const paths = stages.flatMap(({ file }) => snapshotPaths(run, file));
+  const bytes = sum(paths.map((path) => statSync(path).size * (path.endsWith(GZIP) ? GZIP_RATIO : 1)));
   const room = Math.ceil((SNAPSHOT_BYTES / Math.max(1, bytes)) * Math.max(rows.length, counts.candidates));
   const mixed = shuffled(rows, seededRandom("lineage"));
   const faulty = mixed.filter(({ status }) => status !== "accepted").slice(0, room / 2);
@@ -90,8 +92,11 @@ export class Lineage {
     shared: boolean,
   ): Promise<void> {
     const formats = formatsOf(manifest);
-    for (const [position, { name, file }] of manifest.stages.entries()) {
-      for await (const batch of readRows(join(run, file))) {
+    const files = manifest.stages.flatMap(({ name, file }, position) =>
+      snapshotPaths(run, file).map((path) => ({ name, position, path })),
+    );
+    for (const { name, position, path } of files) {
+      for await (const batch of readRows(path)) {
         for (const entry of batch) {
           if ("error" in entry || !isSnapshotLine(entry.row)) continue;
           const line = entry.row;

@@ -3,7 +3,7 @@ import { warn } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import { savedConfig } from "../flavor/schema.js";
 import { type Entry, type ReadOptions, readCorpus } from "../read/read-corpus.js";
-import { replayJournal } from "../store/journal.js";
+import { replayJournal } from "../store/journal-file.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
 import type { RunJournalEvent } from "./ledgers.js";
 import type { RunView } from "./view.js";
@@ -53,7 +53,7 @@ export async function currentSnapshots(run: string): Promise<string> {
     try {
       await replayJournal<RunJournalEvent>(view.journal, (event) => snapshots.project(event));
       for (const event of view.pending) snapshots.project(event);
-      snapshots.publish();
+      await snapshots.publish();
     } finally {
       snapshots.close();
     }

@@ -5,22 +5,40 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import { inScope } from "../record/selector.js";
 import { recordOf } from "../stage/partial-row.js";
 import type { AcceptEvent } from "../store/events.js";
+import { hashingStart, type Mark, startsWith } from "../store/file-hash.js";
 import { LineFile } from "../store/line-file.js";
 import type { Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 
-/** The dataset and the declared outputs, written from their start, a row at a time. */
+/** How far the data files had got at one moment, by name. */
+export type DataMarks = Record<string, { mark: Mark; rows: number; missing: number }>;
+
+function namesIn({ outputs }: FlavorConfig): string[] {
+  return [RUN_FILES.dataset, ...Object.values(outputs).map(({ file }) => file)];
+}
+
+export function dataStartsWith(folder: string, config: FlavorConfig, marks: DataMarks): boolean {
+  return namesIn(config).every((name) => marks[name] && startsWith(join(folder, name), marks[name].mark));
+}
+
+/** The dataset and the declared outputs, written a row at a time. */
 export class DataFiles {
   /** By name. */
   readonly files = new Map<string, LineFile>();
   private readonly missing: Record<string, number> = {};
   private readonly outputs: [string, FlavorConfig["outputs"][string]][];
 
-  constructor(folder: string, config: FlavorConfig) {
+  /** They begin as the folder's files do, up to `start`, which the caller has checked. */
+  constructor(folder: string, config: FlavorConfig, start: DataMarks = {}) {
     this.outputs = Object.entries(config.outputs);
     try {
-      for (const name of [RUN_FILES.dataset, ...this.outputs.map(([, { file }]) => file)]) {
-        this.files.set(name, new LineFile(join(folder, name), createHash("sha256")));
+      for (const name of namesIn(config)) {
+        const path = join(folder, name);
+        const { mark, rows = 0, missing = 0 } = start[name] ?? {};
+        const file = new LineFile(path, mark ? hashingStart(path, mark.bytes) : createHash("sha256"), mark);
+        file.lines = rows;
+        this.missing[name] = missing;
+        this.files.set(name, file);
       }
     } catch (error) {
       this.close();
@@ -41,6 +59,14 @@ export class DataFiles {
   /** The order in which to write the files, so that no kill leaves a row of the dataset without its other lines. */
   datasetLast(): [string, LineFile][] {
     return [...this.files].reverse();
+  }
+
+  marks(): DataMarks {
+    const entries = Object.entries(this.flush()).map(([name, { rows, missing = 0 }]) => [
+      name,
+      { mark: this.files.get(name)?.mark, rows, missing },
+    ]);
+    return Object.fromEntries(entries);
   }
 
   /** Flushes the files, and describes them. */

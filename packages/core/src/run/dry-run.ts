@@ -112,7 +112,8 @@ export function previewResume(folder: string, options: ResumeOptions | TopupOpti
     const flavor = await flavorInForce(folder, inForceIn(state), options);
     const { segments } = revisePlan(flavor, state, options, "to" in options ? options : undefined);
     const slots: PlanValues[] = [];
-    for (const { index, values } of slotsOf(segments, state.run.seed)) if (state.isOpen(index)) slots.push(values);
+    for (const { index, values } of slotsOf(segments, state.run.seed, state.firstOpen()))
+      if (state.isOpen(index)) slots.push(values);
     const { pilot, ...terms } = goingOn(ledgers, options);
     const drawn = flavor.stages.filter(isStocked).flatMap(({ name }) => [...(state.drawn.get(name) ?? [])]);
     // A candidate that was begun keeps its prompt.

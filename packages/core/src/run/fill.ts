@@ -74,7 +74,7 @@ export async function fillSlots(
   const workers = Math.min(calls.window, countPlan(state.segments).total);
   do {
     [filled, setAside] = [0, 0];
-    const slots = slotsOf(state.segments, state.run.seed);
+    const slots = slotsOf(state.segments, state.run.seed, state.firstOpen());
     await Promise.all(Array.from({ length: workers }, () => work(slots)));
   } while (filled > 0 && setAside > 0 && !calls.stopped);
   if (failure) throw failure;

@@ -30,8 +30,6 @@ import { revisePlan } from "./revise.js";
 import { RunStore } from "./run-store.js";
 import { type Command, runSession } from "./session.js";
 
-const REOPEN: EngineEvent = { type: "reopen" };
-
 /** Runs `work`, and then the clean-ups that it registered, last first. */
 async function withCleanUp<T>(work: (later: (cleanUp: () => unknown) => void) => Promise<T>): Promise<T> {
   const cleanUps: (() => unknown)[] = [];
@@ -124,10 +122,12 @@ function goOn(folder: string, command: Command["command"], options: FixOptions, 
     if (changesFlavor(options)) {
       const next = await freezeVersion(flavor, folder, state.flavor.version + 1);
       if (next.sha256 === state.flavor.sha256) await rm(join(folder, next.folder), { recursive: true });
-      else events.push(next, ...(command !== "fix" && state.passedOver.size > 0 ? [REOPEN] : []));
+      else events.push(next);
     }
-    // A run in which no input row passed is stuck, and has nothing else to go on with.
-    if (command === "resume" && state.passedOver.size === countPlan(plan.segments).total) events.push(REOPEN);
+    // Rejected input rows get another try under an edited flavor, or when none passed and nothing else is left to do.
+    const isEdited = command !== "fix" && events.length > 0;
+    const isStuck = command === "resume" && state.passedOver.size === countPlan(plan.segments).total;
+    if (state.passedOver.size > 0 && (isEdited || isStuck)) events.push({ type: "reopen" });
     // A fix lints every row again under the same flavor too. So does code given as objects, which may have changed.
     if (command === "fix" || flavor.own.rules.length > 0 || flavor.config.library_module)
       events.push({ type: "drop", ids });

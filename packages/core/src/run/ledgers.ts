@@ -4,7 +4,7 @@ import { AgarError } from "../base/errors.js";
 import type { CallEvent } from "../call/events.js";
 import { CallLedger } from "../call/ledger.js";
 import type { EngineEvent } from "../store/events.js";
-import { replayJournal } from "../store/journal.js";
+import { replayJournal } from "../store/journal-file.js";
 import { assertKnownFormat, isRunFolder, RUN_FILES } from "../store/run-folder.js";
 import { RunState } from "../store/run-state.js";
 

@@ -1,13 +1,12 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { gitSha, version } from "../base/locations.js";
 import { countPlan } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
-import type { JournalMark } from "../store/journal.js";
 import { writeLines } from "../store/line-file.js";
-import { type BucketTally, FORMAT_VERSION, type Manifest, type Tally } from "../store/manifest.js";
-import { RUN_FILES, readManifest } from "../store/run-folder.js";
+import type { BucketTally, Manifest, Tally } from "../store/manifest.js";
+import { RUN_FILES, readManifest, snapshotPaths } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
 import type { Ledgers } from "./ledgers.js";
 
@@ -32,33 +31,34 @@ export function totalOf(buckets: Record<string, Tally>): Tally {
 }
 
 function axisTallies({ segments, run, rowOffsets }: RunState): Manifest["axes"] {
-  const axes: Manifest["axes"] = {};
-  for (const { index, values } of slotsOf(segments, run.seed)) {
-    for (const axis in values) {
-      if (axis === "bucket") continue;
-      axes[axis] ??= Object.create(null);
-      const tallies = axes[axis] as Manifest["axes"][string];
-      const value = String(values[axis]);
-      tallies[value] ??= { planned: 0, accepted: 0 };
-      tallies[value].planned++;
-      if (rowOffsets[index]) tallies[value].accepted++;
+  const axes = Object.entries(countPlan(segments).cells).map(([axis, cells]) => {
+    const planned = Object.entries(cells).map(([value, buckets]) => [value, sum(Object.values(buckets))] as const);
+    const tallies = planned.flatMap(([value, rows]) => (rows > 0 ? [[value, { planned: rows, accepted: rows }]] : []));
+    return [axis, Object.fromEntries(tallies)] as [string, Manifest["axes"][string]];
+  });
+  const firstEmpty = rowOffsets.includes(0) ? rowOffsets.indexOf(0) : rowOffsets.length;
+  for (const { index, values } of slotsOf(segments, run.seed, firstEmpty)) {
+    if (rowOffsets[index]) continue;
+    for (const [axis, tallies] of axes) {
+      const tally = axis in values ? tallies[String(values[axis])] : undefined;
+      if (tally) tally.accepted--;
     }
   }
-  return Object.fromEntries(Object.entries(axes).map(([axis, tallies]) => [axis, { ...tallies }]));
+  return Object.fromEntries(axes.filter(([, tallies]) => Object.keys(tallies).length > 0));
 }
 
-export type Ending = Pick<Manifest, "status" | "stop" | "outputs"> & { journal?: JournalMark };
+export type Ending = Pick<Manifest, "status" | "stop" | "outputs"> & Pick<NonNullable<Manifest["recovery"]>, "journal">;
 
 export const RUNNING: Ending = { status: "running", outputs: {} };
 
 export function buildManifest(
-  { state, calls, replies }: Ledgers,
+  { folder: run, state, calls, replies }: Ledgers,
   { status, stop, outputs, journal }: Ending,
 ): Manifest {
   const { config, version: flavorVersion, folder, sha256, inputs, models } = state.flavor;
   const buckets = bucketTallies(state, countPlan(state.segments).buckets);
   return {
-    format_version: FORMAT_VERSION,
+    format_version: state.run.format,
     status,
     stop,
     tool: { version, git_sha: gitSha },
@@ -69,7 +69,10 @@ export function buildManifest(
     counts: totalOf(buckets),
     buckets,
     axes: axisTallies(state),
-    stages: [...state.stages.values()],
+    stages: [...state.stages.values()].map((stage) => ({
+      ...stage,
+      file: basename(snapshotPaths(run, stage.file)[0] ?? stage.file),
+    })),
     passed_over: state.passedOver.size || undefined,
     once: state.once.size > 0 ? state.shared() : undefined,
     spend: calls.spend(),

@@ -28,7 +28,7 @@ export interface Prepared {
 
 function countInScope(planned: readonly Segment[], seed: number, rule: Rule): number {
   let rows = 0;
-  for (const { values } of slotsOf(planned, seed)) if (inScope(rule, values)) rows++;
+  for (const { values } of rule.when || rule.unless ? slotsOf(planned, seed) : []) if (inScope(rule, values)) rows++;
   // A rule may select by a label that only the finished row has.
   return rows || countPlan(planned).total;
 }

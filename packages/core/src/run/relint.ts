@@ -7,11 +7,13 @@ import { parseJson, stringifyJson } from "../base/json.js";
 import type { Calls } from "../call/calls.js";
 import { isNoVerdict } from "../flavor/judge.js";
 import { type SavingJudge, verdictsToSave, withVerdicts } from "../flavor/saved-verdicts.js";
-import type { Linter } from "../lint/linter.js";
+import { costOf, type Linter } from "../lint/linter.js";
+import type { Rule } from "../lint/rule.js";
 import type { Finding } from "../record/finding.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import { hollow, recordOf } from "../stage/partial-row.js";
 import type { AcceptEvent, EditEvent } from "../store/events.js";
+import { ownRecord, restoreMemories } from "./rule-memory.js";
 import type { RunStore } from "./run-store.js";
 
 const BATCH_CHARS = 1 << 18;
@@ -44,12 +46,6 @@ function assertJudged({ id }: AcceptEvent, findings: readonly Finding[]): void {
     problem: `Rule "${silence.rule}" could not run. ${silence.message}`,
     fix: "Resume with another judge or a higher max_tokens for it, or remove the row with agar check --fix --drop.",
   });
-}
-
-/** A row made elsewhere may have no id in its line. */
-function ownRecord({ id, line, labels }: AcceptEvent): CorpusRecord {
-  const record = recordOf(JSON.parse(line), labels);
-  return record.id === undefined ? { ...record, id } : record;
 }
 
 function outputRecords({ outputs = {} }: AcceptEvent): CorpusRecord[] {
@@ -100,8 +96,23 @@ async function lintRows(
   return findings;
 }
 
+/** Each corpus rule is shown the accepted rows that it has no memory of. */
+async function remind(store: RunStore, linter: Linter, calls: Calls): Promise<void> {
+  const memory = store.takeMemory();
+  const restored = restoreMemories(linter.rules, memory?.rules ?? [], store);
+  const blank = linter.rules.filter((rule) => costOf(rule) === "corpus" && !restored.includes(rule));
+  const show = async (rows: Iterable<AcceptEvent>, rules: readonly Rule[]): Promise<void> => {
+    for await (const batch of inBatches(rules.length > 0 ? rows : [], calls)) {
+      const prints = await linter.fingerprint(batch.map(ownRecord), (rule) => rules.includes(rule));
+      for (const print of prints) linter.remember(print);
+    }
+  };
+  if (memory) await show(store.rowsSince(memory.at), restored);
+  await show(store.acceptedRows(), blank);
+}
+
 /**
- * Shows the corpus rules every accepted row, and writes the dataset. If the flavor has changed or rows were dropped, it
+ * Has the corpus rules know every accepted row, and opens the dataset. If the flavor has changed or rows were dropped, it
  * first lints them, empties the offenders' slots and brings the others' saved verdicts up to date, once the dataset
  * they were in is saved. A kill at any point leaves the lint still due.
  */
@@ -113,21 +124,24 @@ export async function reviewAcceptedRows(
 ): Promise<void> {
   const { state, journal } = store;
   const due = state.lintDue;
+  if (!due) {
+    await remind(store, linter, calls);
+    return store.openDataset();
+  }
   const offenders = new Map<number, Finding[]>();
   const relabelled = new Map<number, Row[]>();
-  for await (const rows of inBatches(due ? store.acceptedRows() : store.writingDataset(), calls)) {
+  for await (const rows of inBatches(store.acceptedRows(), calls)) {
     const records = rows.map(ownRecord);
-    const findings = due ? await lintRows(rows, records, linter, due.drop) : [];
+    const findings = await lintRows(rows, records, linter, due.drop);
     const prints = await linter.fingerprint(records);
     for (const [index, print] of prints.entries()) {
       const found = findings[index]?.length === 0 ? linter.compare(print) : findings[index];
       if (found?.length) offenders.set(itemAt(rows, index).slot, found);
       else linter.remember(print);
     }
-    const kept = due && saving.length > 0 ? rows.filter(({ slot }) => !offenders.has(slot)) : [];
+    const kept = saving.length > 0 ? rows.filter(({ slot }) => !offenders.has(slot)) : [];
     for (const [slot, verdicts] of await newVerdicts(kept, saving)) relabelled.set(slot, verdicts);
   }
-  if (!due) return;
   if (offenders.size + relabelled.size > 0 && !due.revision)
     await journal.append({ type: "revision", file: store.saveRevision() });
   for (const [slot, verdicts] of relabelled)

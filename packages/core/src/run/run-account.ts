@@ -18,7 +18,7 @@ export async function openRunAccount(folder: string): Promise<Account> {
     store.flush();
     // After a kill or an edit the saved manifest is already behind, and readers rebuild it from the journal.
     const isCurrent = RUN_FILES.dataset in manifest.outputs && manifest.history.length === store.state.history.length;
-    if (isCurrent) store.saveManifest({ status: manifest.status, stop: manifest.stop, outputs: manifest.outputs });
+    if (isCurrent) await store.rest({ status: manifest.status, stop: manifest.stop, outputs: manifest.outputs });
   }
   return {
     folder,

@@ -5,18 +5,21 @@ import { warn } from "../base/job.js";
 import { savedConfig } from "../flavor/schema.js";
 import { type Checkpoint, CheckpointFile } from "../store/checkpoint.js";
 import type { AcceptEvent } from "../store/events.js";
-import { hashOf } from "../store/file-hash.js";
-import { Journal, type JournalMark, type Replay } from "../store/journal.js";
+import { hashOf, type Mark, sizeOf } from "../store/file-hash.js";
+import { Journal, type JournalListeners } from "../store/journal.js";
+import type { JournalFile } from "../store/journal-file.js";
 import { draftOf, type LineFile, onDisk, writeLines } from "../store/line-file.js";
 import type { Manifest } from "../store/manifest.js";
-import { continues, keepCopy, revisionPath } from "../store/revisions.js";
+import { keepCopy, revisionPath } from "../store/revisions.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
-import { DataFiles } from "./data-files.js";
+import { DataFiles, type DataMarks, dataStartsWith } from "./data-files.js";
 import { Ledgers, type RunJournalEvent } from "./ledgers.js";
 import { buildManifest, type Ending, RUNNING, writeManifest } from "./manifest.js";
+import { packRun } from "./pack-run.js";
 import { disagreements, type Folded, type Reconciled, reconcile } from "./reconcile/reconcile.js";
 import { hashesLeft, orderlyManifest, type Witnesses } from "./reconcile/witnesses.js";
+import { readSavedState, type SavedState, StateFile } from "./saved-state.js";
 import { Snapshots } from "./snapshots.js";
 
 const SYNCS_PER_FLUSH = 8;
@@ -36,10 +39,13 @@ function adoptJournal(path: string, ledgers: Ledgers, witnesses: Witnesses): voi
 
 /** An open run folder: the journal, and the files that follow from it. The caller holds its lock. */
 export class RunStore implements Folded {
-  readonly ledgers: Ledgers;
-  readonly state: RunState;
+  ledgers!: Ledgers;
   journal!: Journal<RunJournalEvent>;
-  private readonly snapshots: Snapshots;
+  /** Set while the corpus rules have seen just the accepted rows: what they remember. */
+  memories: (() => unknown[]) | undefined;
+  private snapshots!: Snapshots;
+  private stateFile!: StateFile;
+  private saved: Pick<SavedState, "appended" | "sorted" | "memory"> = {};
   private readonly checkpoint: CheckpointFile;
   /** Set while accepted rows are being appended to them. */
   private data: DataFiles | undefined;
@@ -53,16 +59,13 @@ export class RunStore implements Folded {
   private warnsOfCopies = true;
 
   private constructor(readonly folder: string) {
-    this.ledgers = new Ledgers(folder);
-    this.state = this.ledgers.state;
-    this.snapshots = new Snapshots(folder, this.state, (file) => this.makeRoom(file));
     this.checkpoint = new CheckpointFile(folder);
   }
 
   /** Mends the journal if it needs it, and journals the user's edits. */
   static async open(folder: string): Promise<RunStore> {
     const reconciled = await reconcile(folder, {
-      fold: () => new RunStore(folder).fold(),
+      fold: () => RunStore.fold(folder),
       mendAt: () => draftOf(join(folder, "mended")),
       adopt(path, { ledgers }, witnesses) {
         adoptJournal(path, ledgers, witnesses);
@@ -79,15 +82,45 @@ export class RunStore implements Folded {
     }
   }
 
-  get replay(): Replay {
-    return this.journal.replay;
+  /** From the saved state, unless a snapshot has changed since: only the whole journal can write that again. */
+  private static async fold(folder: string): Promise<RunStore> {
+    const store = new RunStore(folder);
+    if (await store.replay(true)) return store;
+    await store.close();
+    const whole = new RunStore(folder);
+    await whole.replay(false);
+    return whole;
+  }
+
+  get state(): RunState {
+    return this.ledgers.state;
+  }
+
+  get file(): JournalFile {
+    return this.journal.file;
   }
 
   readonly readRow = (offset: number): AcceptEvent => this.journal.read(offset) as AcceptEvent;
 
   /** In slot order. */
-  *acceptedRows(): Generator<AcceptEvent> {
-    for (const offset of this.state.rowOffsets) if (offset) yield this.readRow(offset);
+  *acceptedRows(from = 0, to = this.state.rowOffsets.length): Generator<AcceptEvent> {
+    for (let slot = from; slot < to; slot++) {
+      const offset = this.state.rowOffsets[slot];
+      if (offset) yield this.readRow(offset);
+    }
+  }
+
+  /** In the order in which they came. */
+  *rowsSince(at: number): Generator<AcceptEvent> {
+    const offsets = this.state.rowOffsets.filter((offset) => offset >= at);
+    for (const offset of offsets.sort((a, b) => a - b)) yield this.readRow(offset);
+  }
+
+  /** What the corpus rules remembered at an earlier command, if it still holds. They then own it. */
+  takeMemory(): SavedState["memory"] {
+    const { memory } = this.saved;
+    this.saved.memory = undefined;
+    return memory && this.state.hasOnlyGrownSince(memory.at) ? memory : undefined;
   }
 
   /** Saves the accepted rows as they stand, and returns the file's path within the run. */
@@ -99,35 +132,30 @@ export class RunStore implements Folded {
     return `${RUN_FILES.revisions}/${basename(path)}`;
   }
 
-  writeDataset(): void {
-    for (const _ of this.writingDataset());
+  /** Brings the dataset and the declared outputs up to date. Rows accepted from then on are appended. */
+  openDataset(): void {
+    const { appended } = this.saved;
+    if (appended && this.state.last.written < appended.at && this.stillStands(appended)) {
+      this.putData(appended.marks, (data) => {
+        for (const row of this.rowsSince(appended.at)) data.add(row);
+      });
+    } else this.writeDataset();
   }
 
-  /**
-   * Rewrites the dataset in slot order, and the declared outputs. Rows accepted from then on are appended. It yields
-   * each row, so that a caller who must read them all anyway needs no second pass.
-   */
-  *writingDataset(): Generator<AcceptEvent> {
-    this.data?.close();
-    this.data = undefined;
-    const data = new DataFiles(this.folder, savedConfig(this.state.flavor));
-    try {
-      for (const row of this.acceptedRows()) {
-        data.add(row);
-        yield row;
-      }
-      this.assertDatasetUnedited();
-      for (const [name, file] of data.datasetLast()) {
-        if (name === RUN_FILES.dataset) onDisk(() => this.announceRows(this.journal.mark));
-        else this.makeRoom(file);
-        file.publish({ durable: true });
-      }
-      this.data = data;
-      this.flushData();
-      void this.journal.append({ type: "written" });
-    } finally {
-      if (this.data !== data) data.close();
-    }
+  /** The same, in slot order. The start of each file stays, as far as no slot in it has changed. */
+  writeDataset(): void {
+    const { state, saved } = this;
+    const { sorted } = saved;
+    const slots = state.firstOpen();
+    const isSettled =
+      sorted && sorted.slots <= slots && state.rowOffsets.every((row, slot) => slot >= sorted.slots || row < sorted.at);
+    const start = isSettled && this.stillStands(sorted) ? sorted : undefined;
+    this.putData(start?.marks, (data) => {
+      for (const row of this.acceptedRows(start?.slots, slots)) data.add(row);
+      saved.sorted = { at: this.journal.size, slots, marks: data.marks() };
+      for (const row of this.acceptedRows(slots)) data.add(row);
+    });
+    void this.journal.append({ type: "written" });
   }
 
   /** Writes every file for an orderly stop, and describes the data files. */
@@ -143,11 +171,21 @@ export class RunStore implements Folded {
 
   /** The journal must be flushed. */
   saveManifest(ending: Ending): Manifest {
-    const manifest = buildManifest(this.ledgers, { ...ending, journal: this.journal.mark });
+    const journal = { ...this.journal.mark, fileBytes: sizeOf(this.file.path) };
+    const manifest = buildManifest(this.ledgers, { ...ending, journal });
     writeManifest(this.folder, manifest);
     this.hashes[RUN_FILES.manifest] = hashOf(join(this.folder, RUN_FILES.manifest));
     onDisk(() => this.saveCheckpoint(this.journal.mark));
     return manifest;
+  }
+
+  /** A command's last step. The manifest comes first, so that a kill during the rest loses nothing. */
+  async rest(ending: Ending): Promise<Manifest> {
+    const manifest = this.saveManifest(ending);
+    const isPacked = await packRun(this.journal, this.ledgers, this.snapshots, ending.status === "complete");
+    this.noteState();
+    this.writeState(this.journal.mark);
+    return isPacked ? this.saveManifest(ending) : manifest;
   }
 
   flush(): void {
@@ -158,21 +196,58 @@ export class RunStore implements Folded {
     // A failed disk has already stopped the run.
     await this.journal?.close().catch(() => {});
     this.data?.close();
-    this.snapshots.close();
+    this.snapshots?.close();
     this.checkpoint.close();
   }
 
-  private async fold(): Promise<RunStore> {
+  /** False if it began from a saved state that the snapshots do not bear out. */
+  private async replay(maySkip: boolean): Promise<boolean> {
+    const { folder } = this;
+    let skipped = 0;
+    const skip = (file: JournalFile): number => {
+      const saved = maySkip ? readSavedState(folder, file) : undefined;
+      this.ledgers = saved?.ledgers ?? new Ledgers(folder);
+      this.snapshots = new Snapshots(folder, this.state, (path) => this.keep(path));
+      this.saved = saved ?? {};
+      skipped = saved?.journal.bytes ?? 0;
+      this.stateFile = new StateFile(folder, skipped);
+      if (saved) this.snapshots.resume(saved.snapshots);
+      return skipped;
+    };
+    const listeners: JournalListeners<RunJournalEvent> = {
+      apply: (event, offset) => this.ledgers.apply(event, offset),
+      project: (event) => (event.type === "accept" ? this.data?.add(event) : this.snapshots.project(event)),
+      synced: (mark, isAnotherUnderWay) => this.afterSync(mark, isAnotherUnderWay),
+    };
     try {
-      this.journal = await Journal.open<RunJournalEvent>(join(this.folder, RUN_FILES.journal), {
-        apply: (event, offset) => this.ledgers.apply(event, offset),
-        project: (event) => (event.type === "accept" ? this.data?.add(event) : this.snapshots.project(event)),
-        synced: (mark, isAnotherUnderWay) => this.afterSync(mark, isAnotherUnderWay),
-      });
-      return this;
+      this.journal = await Journal.open(join(folder, RUN_FILES.journal), listeners, skip);
+      return skipped === 0 || this.snapshots.areUnchanged();
     } catch (error) {
       await this.close();
       throw error;
+    }
+  }
+
+  private stillStands({ at, marks }: { at: number; marks: DataMarks }): boolean {
+    return this.state.hasOnlyGrownSince(at) && dataStartsWith(this.folder, savedConfig(this.state.flavor), marks);
+  }
+
+  private putData(start: DataMarks | undefined, fill: (data: DataFiles) => void): void {
+    this.data?.close();
+    this.data = undefined;
+    const data = new DataFiles(this.folder, savedConfig(this.state.flavor), start);
+    try {
+      fill(data);
+      this.assertDatasetUnedited();
+      for (const [name, file] of data.datasetLast()) {
+        if (name === RUN_FILES.dataset) onDisk(() => this.announceRows(this.journal.mark));
+        else this.makeRoom(file);
+        file.publish({ durable: true });
+      }
+      this.data = data;
+      this.flushData();
+    } finally {
+      if (this.data !== data) data.close();
     }
   }
 
@@ -191,7 +266,7 @@ export class RunStore implements Folded {
     for (const message of messages) warn(message);
     // The first notice covers the copies that mending makes.
     this.warnsOfCopies = !mended;
-    this.snapshots.publish();
+    await this.snapshots.publish();
     this.warnsOfCopies = true;
     const manifest = join(folder, RUN_FILES.manifest);
     const isOurs = witnesses.manifest && [undefined, hashOf(manifest)].includes(this.hashes[RUN_FILES.manifest]);
@@ -203,12 +278,28 @@ export class RunStore implements Folded {
   }
 
   /** Spend is recorded at every sync. While one follows another, the other files catch up in fewer, larger writes. */
-  private afterSync(journal: JournalMark, isAnotherUnderWay: boolean): void {
-    if (!isAnotherUnderWay || ++this.syncs % SYNCS_PER_FLUSH === 0) this.saveCheckpoint(journal);
+  private afterSync(journal: Mark, isAnotherUnderWay: boolean): void {
+    // The sync that has just begun, if any, takes every event so far.
+    if (this.memories && this.stateFile.isDue(this.journal.size)) this.noteState();
+    const savesState = this.stateFile.awaits(journal);
+    if (savesState || !isAnotherUnderWay || ++this.syncs % SYNCS_PER_FLUSH === 0) this.saveCheckpoint(journal);
     else this.writeCheckpoint(journal, this.hashes);
+    if (savesState) this.writeState(journal);
   }
 
-  private saveCheckpoint(journal: JournalMark): void {
+  private noteState(): void {
+    const { ledgers, memories, saved } = this;
+    const at = this.journal.size;
+    this.stateFile.note(at, () => ({ ledgers, memory: memories ? { at, rules: memories() } : saved.memory }));
+  }
+
+  private writeState(journal: Mark): void {
+    const { data, saved } = this;
+    const appended = data ? { at: journal.bytes, marks: data.marks() } : saved.appended;
+    this.stateFile.write({ journal, snapshots: this.snapshots.marks(), sorted: saved.sorted, appended });
+  }
+
+  private saveCheckpoint(journal: Mark): void {
     // If the journal is lost after a kill, the dataset's rows must have their traces, and those that it lacks their rejects.
     this.snapshots.flush();
     if (this.data?.files.get(RUN_FILES.dataset)?.isBehind) this.announceRows(journal);
@@ -218,13 +309,13 @@ export class RunStore implements Folded {
   }
 
   /** Comes before rows reach the dataset. Otherwise, after a kill, one deleted from its end would pass for one that lags. */
-  private announceRows(journal: JournalMark): void {
+  private announceRows(journal: Mark): void {
     this.rowsShown = journal.bytes;
     this.writeCheckpoint(journal, { ...this.hashes, [RUN_FILES.dataset]: undefined }, 0);
   }
 
   private writeCheckpoint(
-    journal: JournalMark,
+    journal: Mark,
     files: Checkpoint["files"],
     rowsBefore = this.data ? this.rowsBefore : 0,
   ): void {
@@ -261,8 +352,7 @@ export class RunStore implements Folded {
 
   /** Keeps the file that `file` is about to replace, unless it holds nothing but what Agar wrote. */
   private makeRoom(file: LineFile): void {
-    file.flush();
-    if (hashOf(file.path) === this.hashes[relative(this.folder, file.path)] || continues(file.draft, file.path)) return;
+    if (file.continues() || hashOf(file.path) === this.hashes[relative(this.folder, file.path)]) return;
     this.keep(file.path);
   }
 

@@ -10,7 +10,7 @@ import { makeShared } from "../stage/once.js";
 import { Sources } from "../stage/sources.js";
 import { stageRulesOnRows } from "../stage/stage-rules.js";
 import type { DrawEvent, EngineEvent } from "../store/events.js";
-import { replayJournal } from "../store/journal.js";
+import { replayJournal } from "../store/journal-file.js";
 import type { HistoryEntry, Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { Admission } from "./admission.js";
@@ -26,6 +26,7 @@ import type { Prepared } from "./prepare.js";
 import { progressReader } from "./progress.js";
 import { reviewAcceptedRows } from "./relint.js";
 import { findReusedJournal, releaseReusedRun } from "./reused-run.js";
+import { saveMemories } from "./rule-memory.js";
 import type { RunStore } from "./run-store.js";
 
 const TICK_MS = 100;
@@ -82,7 +83,7 @@ async function conclude(
   try {
     const outputs = await store.finish();
     const stop = stopFor(cause);
-    return store.saveManifest({ status: stop ? "stopped" : "complete", stop, outputs });
+    return await store.rest({ status: stop ? "stopped" : "complete", stop, outputs });
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     const ending = { status: "stopped", stop: stopFor(error), outputs: {} } as const;
@@ -138,7 +139,9 @@ export async function runSession(
       { journal: join(folder, RUN_FILES.journal), onLost: (_, message) => warn(message) },
     );
     await completeAddedRows(store, flavor);
-    await reviewAcceptedRows(store, linterOf([...linters.row.rules, ...stageRules]), linters.saving, calls);
+    const rules = [...linters.row.rules, ...stageRules];
+    await reviewAcceptedRows(store, linterOf(rules), linters.saving, calls);
+    store.memories = () => saveMemories(rules);
 
     const progress = progressReader(ledgers);
     const tick = (): void => {
@@ -162,6 +165,8 @@ export async function runSession(
     cause ??= error;
   }
   cause ??= calls.stopped;
+  // An error may have come between a rule's remembering a row and its being accepted.
+  if (cause && !(cause instanceof Stop)) store.memories = undefined;
   await calls.close();
   clearInterval(ticker);
   const manifest = await conclude(store, (why) => stopOf(flavor, folder, state, patience, why), cause);

@@ -39,7 +39,8 @@ export function nextCommand(folder: string, { status, stop }: Manifest): string 
 function untouchedManifest(folder: string): Manifest | undefined {
   const manifest = orderlyManifest(readWitnesses(folder), 0);
   const bytes = statSync(join(folder, RUN_FILES.journal), { throwIfNoEntry: false })?.size;
-  if (!bytes || manifest?.recovery?.journal?.bytes !== bytes) return undefined;
+  const mark = manifest?.recovery?.journal;
+  if (!bytes || !manifest || (mark?.fileBytes ?? mark?.bytes) !== bytes) return undefined;
   return manifest.outputs[RUN_FILES.dataset]?.sha256 === hashOf(join(folder, RUN_FILES.dataset)) ? manifest : undefined;
 }
 

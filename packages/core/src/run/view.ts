@@ -1,13 +1,14 @@
-import { closeSync, existsSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { AcceptEvent, EngineEvent } from "../store/events.js";
-import { readEventAt, replayJournal } from "../store/journal.js";
+import { JournalFile } from "../store/journal-file.js";
 import { isLocked } from "../store/lock.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { assertRunFolder, Ledgers, type RunJournalEvent } from "./ledgers.js";
 import { dropped } from "./reconcile/dataset-lines.js";
 import { type Folded, type Reconciled, reconcile } from "./reconcile/reconcile.js";
+import { readSavedState } from "./saved-state.js";
 
 /** A run as the next command would find it. Nothing in its folder is changed. */
 export interface RunView {
@@ -33,23 +34,13 @@ export function scratchFolder(): string {
   return mkdtempSync(join(scratch, "run-"));
 }
 
-async function fold(folder: string, journal: string): Promise<Folded & { journal: string }> {
-  const ledgers = new Ledgers(folder);
-  const replay = await replayJournal<RunJournalEvent>(journal, (event, offset) => ledgers.apply(event, offset));
-  let descriptor: number | undefined;
-  return {
-    journal,
-    ledgers,
-    replay,
-    readRow(offset) {
-      descriptor ??= openSync(journal, "r");
-      return readEventAt(descriptor, offset);
-    },
-    close() {
-      if (descriptor !== undefined) closeSync(descriptor);
-      descriptor = undefined;
-    },
-  };
+async function fold(folder: string, journal: string): Promise<Folded> {
+  const file = new JournalFile(journal);
+  const saved = readSavedState(folder, file);
+  const ledgers = saved?.ledgers ?? new Ledgers(folder);
+  const close = (): void => file.close();
+  await file.replay<RunJournalEvent>(ledgers.apply.bind(ledgers), saved?.journal.bytes).finally(close);
+  return { ledgers, file, readRow: (offset) => file.read(offset), close };
 }
 
 export async function viewRun(folder: string): Promise<RunView> {
@@ -63,14 +54,15 @@ export async function viewRun(folder: string): Promise<RunView> {
           mendAt: () => join(scratchFolder(), RUN_FILES.journal),
           adopt: (path) => path,
         });
-  const { ledgers, journal, replay, readRow, close } = reconciled?.folded ?? (await fold(folder, own));
+  const { ledgers, file, readRow, close } = reconciled?.folded ?? (await fold(folder, own));
+  const { path: journal, end } = file;
   const pending: EngineEvent[] = [];
   // Pending events stand at offsets past the journal's end.
-  const apply = (event: EngineEvent): void => ledgers.apply(event, replay.bytes + pending.push(event));
+  const apply = (event: EngineEvent): void => ledgers.apply(event, end.bytes + pending.push(event));
   function* rows(): Generator<AcceptEvent> {
     try {
       for (const offset of ledgers.state.rowOffsets) {
-        if (offset) yield offset > replay.bytes ? (pending[offset - replay.bytes - 1] as AcceptEvent) : readRow(offset);
+        if (offset) yield offset > end.bytes ? (pending[offset - end.bytes - 1] as AcceptEvent) : readRow(offset);
       }
     } finally {
       close();

@@ -12,6 +12,7 @@ import type { Level } from "./level.js";
 import { ParentCalls } from "./parent-calls.js";
 import { type Claim, Load, type Parent, type SiblingOptions, Siblings } from "./siblings.js";
 
+const MAX_KNOWN_VALUES = 10_000;
 /** The eldest items are bought for this many slots at a time, so a large run has rows before it has all its parents. */
 const SLOTS_AHEAD = 512;
 /** Parents that fail their rules, or bear nothing, before a source is given up. Each good one earns ten more. */
@@ -78,10 +79,16 @@ export class Nests {
   ) {
     this.calls = new ParentCalls(context, reusedDraws);
     const { state, flavor } = context;
+    // Many slots have the same values, and naming their queues is most of the work.
+    const known = new Map<string, Level[][]>();
     for (const slot of slotsOf(state.segments, state.run.seed)) {
-      for (const stage of routeOf(flavor.stages, slot.values).filter(isSource)) {
-        this.count(slot, suppliers.levelsOf(stage, slot.values));
-      }
+      if (known.size > MAX_KNOWN_VALUES) known.clear();
+      const lineages = entryOf(known, JSON.stringify(slot.values), () =>
+        routeOf(flavor.stages, slot.values)
+          .filter(isSource)
+          .map((stage) => suppliers.levelsOf(stage, slot.values)),
+      );
+      for (const levels of lineages) this.count(slot, levels);
     }
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { entryOf } from "../base/tally.js";
 import type { ReplyEvent } from "../call/events.js";
 import type { Flavor } from "../flavor/flavor.js";
@@ -9,10 +9,16 @@ import { asText } from "../prompt/template.js";
 import type { CorpusRecord, Labels, Row } from "../record/record.js";
 import { Turns } from "../record/turns.js";
 import type { DrawEvent, EngineEvent, TraceEvent, ValueEvent } from "../store/events.js";
-import { readEventAt, replayJournal } from "../store/journal.js";
+import { type JournalFile, replayJournal } from "../store/journal-file.js";
 import { withReasoningApart } from "./reasoning-apart.js";
 
 type Output = ReplyEvent | DrawEvent | ValueEvent | TraceEvent;
+
+interface Index {
+  file?: JournalFile;
+  /** By candidate and stage: where its last output stands. */
+  offsets: Map<string, Record<string, number>>;
+}
 
 /** What a stage's own rules read: every text of its output. */
 export function stageRecord({ name, linted }: Stage, given: Row, labels: Labels, id?: string): StageRecord {
@@ -40,8 +46,8 @@ function givenIn(event: Output, stage: Stage): Row {
 
 /** Finds what each stage wrote for a finished row: in the row, which the user may have edited, and in the journal. */
 export class StageOutputs {
-  /** By the journal's inode, candidate and stage: where its last output stands. */
-  private readonly offsets = new Map<number | undefined, Promise<Map<string, Record<string, number>>>>();
+  /** By the journal's inode. */
+  private readonly indexes = new Map<number | undefined, Promise<Index>>();
   private readonly found = new WeakMap<CorpusRecord, Map<string, unknown>>();
 
   constructor(
@@ -52,21 +58,18 @@ export class StageOutputs {
   /** `whole` is false where some or all of the output is lost. */
   async read(stage: Stage, rows: readonly CorpusRecord[]): Promise<{ record: StageRecord; whole: boolean }[]> {
     const { flavor } = this;
-    let offsets: Map<string, Record<string, number>>;
+    let index: Index;
     // A check that must buy a verdict mends a damaged journal, which puts another file in its place.
     for (let inode = this.inode(); ; inode = this.inode()) {
-      offsets = await entryOf(this.offsets, inode, () => this.index());
+      index = await entryOf(this.indexes, inode, () => this.index());
       if (inode === this.inode()) break;
     }
-    const descriptor = this.journal && offsets.size > 0 ? openSync(this.journal, "r") : undefined;
+    const { file, offsets } = index;
     try {
       return rows.map((row) => {
         const places = offsets.get(row.id ?? "") ?? {};
         const own = places[stage.name];
-        const events =
-          descriptor === undefined
-            ? []
-            : (own ? [own] : Object.values(places)).map((at) => readEventAt<Output>(descriptor, at));
+        const events = file ? (own ? [own] : Object.values(places)).map((at) => file.read<Output>(at)) : [];
         const known: Row = Object.assign({}, ...events.map((event) => givenIn(event, stage)));
         const found = this.found.get(row) ?? readBack(flavor.config.record, row);
         this.found.set(row, found);
@@ -78,7 +81,7 @@ export class StageOutputs {
         return { record, whole: stage.name in known || showsWhole(stage, found) };
       });
     } finally {
-      if (descriptor !== undefined) closeSync(descriptor);
+      file?.close();
     }
   }
 
@@ -86,11 +89,11 @@ export class StageOutputs {
     return this.journal ? statSync(this.journal, { throwIfNoEntry: false })?.ino : undefined;
   }
 
-  private async index(): Promise<Map<string, Record<string, number>>> {
+  private async index(): Promise<Index> {
     const offsets = new Map<string, Record<string, number>>();
-    if (!this.journal || !existsSync(this.journal)) return offsets;
+    if (!this.journal) return { offsets };
     const checked = new Set(this.flavor.config.stages.flatMap(({ name, rules }) => (rules.length > 0 ? name : [])));
-    await replayJournal<EngineEvent | ReplyEvent>(this.journal, (event, offset) => {
+    const file = await replayJournal<EngineEvent | ReplyEvent>(this.journal, (event, offset) => {
       if (event.type === "reject") offsets.delete(event.id);
       // A draw holds the item's ancestors too. A trace is what a snapshot still had of a damaged journal.
       const isOutput = event.type === "reply" || event.type === "value" || event.type === "trace";
@@ -99,6 +102,6 @@ export class StageOutputs {
         entryOf(offsets, id, (): Record<string, number> => ({}))[event.stage] = offset;
       }
     });
-    return offsets;
+    return { file, offsets };
   }
 }

@@ -52,6 +52,7 @@ function onRows(rule: Rule, linter: Linter, outputsOf: OutputsOf): Rule {
   }
   const comparing: CorpusRule<Awaited<ReturnType<typeof ask<Prints>>>[number]> = {
     ...base,
+    memory: "fingerprint" in rule ? rule.memory : undefined,
     fingerprint: (rows) => ask(rows, (outputs) => linter.fingerprint(outputs)),
     compare: (one) => (one ? linter.compare(one.answer).map(one.place) : []),
     remember: (one) => one && linter.remember(one.answer),

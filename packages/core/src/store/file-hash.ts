@@ -1,9 +1,22 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { crc32 } from "node:zlib";
 
 const CHUNK_BYTES = 1 << 20;
 
-const known = new Map<string, { stamp: string; sha256: string }>();
+/** The start of a file: its length, and its CRC-32. */
+export interface Mark {
+  readonly bytes: number;
+  readonly crc: number;
+}
+
+export const EMPTY: Mark = { bytes: 0, crc: 0 };
+
+const known = new Map<string, { stamp: string; hash: Hash }>();
+
+export function sizeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
 
 /** Changes whenever the file does. Undefined if there is no file. */
 export function stampOf(path: string): string | undefined {
@@ -11,15 +24,15 @@ export function stampOf(path: string): string | undefined {
   return found?.isFile() ? `${found.ino} ${found.size} ${found.mtimeNs} ${found.ctimeNs}` : undefined;
 }
 
-/** A file's first `bytes`, in pieces that are each good until the next. */
-export function* chunksOf(path: string, bytes = Number.POSITIVE_INFINITY): Generator<Buffer> {
+/** So many `bytes` of a file, in pieces that are each good until the next. */
+export function* chunksOf(path: string, bytes = Number.POSITIVE_INFINITY, from = 0): Generator<Buffer> {
   const descriptor = openSync(path, "r");
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (let left = bytes; left > 0; ) {
-      const read = readSync(descriptor, buffer, 0, Math.min(left, CHUNK_BYTES), null);
+    for (let done = 0; done < bytes; ) {
+      const read = readSync(descriptor, buffer, 0, Math.min(bytes - done, CHUNK_BYTES), from > 0 ? from + done : null);
       if (read === 0) return;
-      left -= read;
+      done += read;
       yield buffer.subarray(0, read);
     }
   } finally {
@@ -27,16 +40,40 @@ export function* chunksOf(path: string, bytes = Number.POSITIVE_INFINITY): Gener
   }
 }
 
-export function hashOfStart(path: string, bytes?: number): string {
-  const hash = createHash("sha256");
-  for (const chunk of chunksOf(path, bytes)) hash.update(chunk);
-  return hash.digest("hex");
+export function markOf(path: string, most?: number): Mark {
+  let [bytes, crc] = [0, 0];
+  for (const chunk of chunksOf(path, most)) [bytes, crc] = [bytes + chunk.length, crc32(chunk, crc)];
+  return { bytes, crc };
 }
 
-/** A file's sha256, or undefined if there is none. It is read again only if it has changed. */
-export function hashOf(path: string): string | undefined {
+export function startsWith(path: string, { bytes, crc }: Mark): boolean {
+  return stampOf(path) !== undefined && sizeOf(path) >= bytes && markOf(path, bytes).crc === crc;
+}
+
+function hashing(path: string, bytes?: number, from?: number): Hash {
+  const hash = createHash("sha256");
+  for (const chunk of chunksOf(path, bytes, from)) hash.update(chunk);
+  return hash;
+}
+
+export function hashOfPart(path: string, bytes?: number, from?: number): string {
+  return hashing(path, bytes, from).digest("hex");
+}
+
+/** A file is read again only if it has changed. */
+function hashingAll(path: string): Hash | undefined {
   const stamp = stampOf(path);
   if (stamp === undefined) return undefined;
-  if (known.get(path)?.stamp !== stamp) known.set(path, { stamp, sha256: hashOfStart(path) });
-  return known.get(path)?.sha256;
+  if (known.get(path)?.stamp !== stamp) known.set(path, { stamp, hash: hashing(path) });
+  return known.get(path)?.hash.copy();
+}
+
+/** A sha256 that has taken in a file's first bytes, and can take more. */
+export function hashingStart(path: string, bytes: number): Hash {
+  return (bytes === sizeOf(path) && hashingAll(path)) || hashing(path, bytes);
+}
+
+/** A file's sha256, or undefined if there is none. */
+export function hashOf(path: string): string | undefined {
+  return hashingAll(path)?.digest("hex");
 }

@@ -1,9 +1,12 @@
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { Journal } from "./journal.js";
+import { BLOCK_BYTES, BLOCK_START } from "./journal-block.js";
+import { packJournal } from "./pack.js";
 
 const folder = mkdtempSync(join(tmpdir(), "agar-journal-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -92,7 +95,7 @@ test("a damaged line in the middle is passed over and counted, and nothing is tr
   writeFileSync(path, text);
   const { journal, seen } = await open(path);
   await journal.close();
-  expect([journal.replay.damaged, seen.map(({ offset }) => offset)]).toEqual([1, [0, 25]]);
+  expect([journal.file.damaged, seen.map(({ offset }) => offset)]).toEqual([1, [0, 25]]);
   expect(readFileSync(path, "utf8")).toBe(text);
 });
 
@@ -115,4 +118,62 @@ test("an append after closing never reaches the file that took over the descript
   await journal.close();
   closeSync(descriptor);
   expect(readFileSync(other, "utf8")).toBe("");
+});
+
+async function pack(path) {
+  const { journal } = await open(path);
+  await journal.close();
+  await packJournal(journal.file, journal.mark, undefined);
+  return journal.mark;
+}
+
+test("packing, at any times, changes no event, offset or mark, and events read back in any order", () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(events, { minLength: 5, maxLength: 8 }), events, async (rounds, tail) => {
+      const [plain, packed] = [newPath(), newPath()];
+      const marks = [];
+      for (const list of rounds) {
+        await write(packed, list);
+        marks.push(await pack(packed));
+      }
+      await write(packed, tail);
+      const expected = await write(plain, [...rounds.flat(), ...tail]);
+      const { journal, seen } = await open(packed);
+      expect(seen).toEqual(expected);
+      const bytes = readFileSync(plain);
+      for (const { offset } of seen) marks.push({ bytes: offset, crc: crc32(bytes.subarray(0, offset)) });
+      expect(marks.filter((mark) => !journal.file.startsWith(mark))).toEqual([]);
+      expect(journal.file.startsWith({ ...marks[0], crc: 1 })).toBe(false);
+      for (let pass = 0; pass < 8; pass++) {
+        for (const { event, offset } of seen) expect(journal.read(offset)).toEqual(event);
+      }
+      await journal.close();
+    }),
+    { seed: 1, numRuns: 10 },
+  ));
+
+test("a damaged block costs only its own events, and the others keep their offsets", async () => {
+  const path = newPath();
+  let seen = [];
+  for (const text of ["first", "second", "third"]) {
+    seen = await write(path, Array(50).fill({ type: "note", text }));
+    await pack(path);
+  }
+  const bytes = readFileSync(path);
+  bytes[bytes.lastIndexOf(BLOCK_START) - 3] ^= 1;
+  writeFileSync(path, bytes);
+  const damaged = await open(path);
+  await damaged.journal.close();
+  expect(damaged.seen).toEqual(seen.filter(({ event }) => event.text !== "second"));
+  expect(damaged.journal.file.damaged).toBeGreaterThan(0);
+});
+
+test("a line longer than a block is packed whole", async () => {
+  const path = newPath();
+  const seen = await write(
+    path,
+    ["a", "x".repeat(BLOCK_BYTES + 1), "b"].map((text) => ({ type: "note", text })),
+  );
+  await pack(path);
+  expect([readFileSync(path).length < 1000, await write(path, [])]).toEqual([true, seen]);
 });

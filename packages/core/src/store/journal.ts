@@ -1,19 +1,14 @@
-import { closeSync, fdatasync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, fdatasync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { type Deferred, deferred } from "../base/deferred.js";
 import { messageOf, Stop } from "../base/errors.js";
+import type { Mark } from "./file-hash.js";
+import { JournalFile, type Listener } from "./journal-file.js";
 import { LineBuffer } from "./line-buffer.js";
-import { objectIn, scanLines } from "./scan-lines.js";
 
 export interface JournalEvent {
   type: string;
 }
-
-/** `offset` is where the event's line starts in the file. */
-export type Listener<Event> = (event: Event, offset: number) => void;
-
-const NEWLINE = 10;
-const EVENT_START = '{"type":"';
 
 export function diskStop(error: unknown): Stop {
   return new Stop("disk", {
@@ -22,61 +17,13 @@ export function diskStop(error: unknown): Stop {
   });
 }
 
-/** The start of a journal: its length, and its CRC-32. */
-export interface JournalMark {
-  bytes: number;
-  crc: number;
-}
-
-export interface Replay extends JournalMark {
-  /** How many lines held no event. */
-  damaged: number;
-  /** False if the file holds something, and nothing like an event. */
-  isJournal: boolean;
-}
-
-/** Feeds every event to `listener`. A torn last line is left out, and a damaged one is passed over and counted. */
-export async function replayJournal<Event>(path: string, listener: Listener<Event>): Promise<Replay> {
-  const replay = { bytes: 0, crc: 0, damaged: 0, isJournal: false };
-  const torn = await scanLines(
-    path,
-    (text, offset) => {
-      const event = objectIn<Event & JournalEvent>(text);
-      if (typeof event?.type !== "string") return void replay.damaged++;
-      replay.isJournal ||= text.startsWith(EVENT_START);
-      listener(event, offset);
-    },
-    (bytes) => {
-      replay.bytes += bytes.length;
-      replay.crc = crc32(bytes, replay.crc);
-    },
-  );
-  replay.isJournal ||= replay.bytes === 0 && EVENT_START.startsWith(torn.toString("utf8", 0, EVENT_START.length));
-  return replay;
-}
-
-let scratch = Buffer.allocUnsafe(1024);
-let expectedBytes = scratch.length;
-
-/** The event whose line starts at `offset` in an open journal file. Lines read in a row tend to be alike in length. */
-export function readEventAt<Event>(descriptor: number, offset: number): Event {
-  for (let size = expectedBytes; ; size *= 4) {
-    if (scratch.length < size) scratch = Buffer.allocUnsafe(size);
-    const read = readSync(descriptor, scratch, 0, size, offset);
-    const end = scratch.subarray(0, read).indexOf(NEWLINE);
-    if (end < 0 && read === size) continue;
-    expectedBytes = 2 * Math.max(end, 256);
-    return JSON.parse(scratch.toString("utf8", 0, end < 0 ? read : end));
-  }
-}
-
 export interface JournalListeners<Event> {
   /** Sees each past event on opening, and each new one as it is appended: state is a fold of the events. */
   apply: Listener<Event>;
   /** Sees the same events, each only once it is on disk: for files that follow from the journal. */
   project?: (event: Event) => void;
   /** The journal is on disk up to here. Nothing that waits for those events has gone ahead yet. */
-  synced?: (mark: JournalMark, isAnotherUnderWay: boolean) => void;
+  synced?: (mark: Mark, isAnotherUnderWay: boolean) => void;
 }
 
 interface Group<Event> extends Deferred<void> {
@@ -99,32 +46,37 @@ export class Journal<Event extends JournalEvent> {
   private failure: Stop | undefined;
   private closing: Promise<void> | undefined;
 
-  private size: number;
+  /** The offset of the next event. */
+  size: number;
   /** As far as the file has been written. */
-  mark: JournalMark;
+  mark: Mark;
 
   private constructor(
     private readonly descriptor: number,
-    readonly replay: Replay,
+    readonly file: JournalFile,
     private readonly listeners: JournalListeners<Event>,
   ) {
-    this.size = replay.bytes;
-    this.mark = { bytes: replay.bytes, crc: replay.crc };
+    this.size = file.end.bytes;
+    this.mark = file.end;
   }
 
-  /** Creates the file or replays it. The first append trims a torn last line. */
+  /** Creates the file or replays it, from the offset that `skip` gives. The first append trims a torn last line. */
   static async open<Event extends JournalEvent>(
     path: string,
     listeners: JournalListeners<Event>,
+    skip?: (file: JournalFile) => number,
   ): Promise<Journal<Event>> {
     const descriptor = openSync(path, "a+");
+    let file: JournalFile | undefined;
     try {
-      const replay = await replayJournal<Event>(path, (event, offset) => {
+      file = new JournalFile(path);
+      await file.replay<Event>((event, offset) => {
         listeners.apply(event, offset);
         listeners.project?.(event);
-      });
-      return new Journal(descriptor, replay, listeners);
+      }, skip?.(file));
+      return new Journal(descriptor, file, listeners);
     } catch (error) {
+      file?.close();
       closeSync(descriptor);
       throw error;
     }
@@ -145,7 +97,7 @@ export class Journal<Event extends JournalEvent> {
   read(offset: number): Event {
     this.write();
     if (this.failure) throw this.failure;
-    return readEventAt(this.descriptor, offset);
+    return this.file.read(offset);
   }
 
   flush(): Promise<void> {
@@ -157,6 +109,7 @@ export class Journal<Event extends JournalEvent> {
     this.closing ??= this.last.finally(() => {
       this.fail(new Error("the journal is closed"));
       closeSync(this.descriptor);
+      this.file.close();
     });
     return this.closing;
   }
@@ -164,7 +117,7 @@ export class Journal<Event extends JournalEvent> {
   private write(): void {
     if (this.unwritten.size === 0 || this.failure) return;
     try {
-      if (this.mark.bytes === this.replay.bytes) ftruncateSync(this.descriptor, this.mark.bytes);
+      if (this.mark === this.file.end) ftruncateSync(this.descriptor, this.file.fileBytes);
       const bytes = this.unwritten.take();
       writeFileSync(this.descriptor, bytes);
       this.mark = { bytes: this.mark.bytes + bytes.length, crc: crc32(bytes, this.mark.crc) };

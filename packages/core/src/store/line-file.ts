@@ -1,6 +1,18 @@
 import type { Hash } from "node:crypto";
-import { closeSync, fdatasyncSync, ftruncateSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
+import { chunksOf, EMPTY, hashOfPart, type Mark, sizeOf } from "./file-hash.js";
 import { diskStop } from "./journal.js";
 import { LineBuffer } from "./line-buffer.js";
 
@@ -11,26 +23,46 @@ export function draftOf(path: string): string {
   return join(dirname(path), `.${basename(path)}.agar-draft`);
 }
 
+function openEmpty(path: string): number {
+  rmSync(path, { force: true });
+  return openSync(path, "a");
+}
+
+/** Undefined if adding to the file would change one that has another name too, or is not allowed. */
+function openToAppend(path: string): number | undefined {
+  try {
+    const descriptor = openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW);
+    if (fstatSync(descriptor).nlink === 1) return descriptor;
+    closeSync(descriptor);
+  } catch {}
+  return undefined;
+}
+
 /**
- * A JSONL file written from its start. It replaces the file at `path` only on `publish`, may grow after that, and
- * never ends in part of a line. A disk's failure is thrown as a `Stop`.
+ * A JSONL file. It replaces the file at `path` only on `publish`, may grow after that, and never ends in part of a
+ * line. A disk's failure is thrown as a `Stop`.
  */
 export class LineFile {
+  /** Those added. */
   lines = 0;
   readonly draft: string;
-  private readonly descriptor: number;
+  /** As far as it has been flushed. */
+  mark: Mark;
+  private descriptor: number;
   private readonly buffered = new LineBuffer();
-  private size = 0;
+  /** How many of its first bytes are still only in the file at `path`. */
+  private borrowed: number;
 
+  /** It begins as the file at `path` does, up to `start`. The caller has checked those bytes, and hashed them. */
   constructor(
     readonly path: string,
     private readonly hash?: Hash,
+    start: Mark = EMPTY,
   ) {
     this.draft = draftOf(path);
-    this.descriptor = onDisk(() => {
-      rmSync(this.draft, { force: true });
-      return openSync(this.draft, "a");
-    });
+    this.mark = start;
+    this.borrowed = start.bytes;
+    this.descriptor = onDisk(() => openEmpty(this.draft));
   }
 
   add(line: string): void {
@@ -44,15 +76,17 @@ export class LineFile {
   }
 
   flush(): void {
-    if (this.buffered.size === 0) return;
-    const bytes = this.buffered.take();
+    if (this.buffered.size > 0) this.write(this.buffered.take());
+  }
+
+  write(bytes: Buffer): void {
     try {
       writeFileSync(this.descriptor, bytes);
     } catch (error) {
-      onDisk(() => ftruncateSync(this.descriptor, this.size));
+      onDisk(() => ftruncateSync(this.descriptor, this.mark.bytes - this.borrowed));
       throw diskStop(error);
     }
-    this.size += bytes.length;
+    this.mark = { bytes: this.mark.bytes + bytes.length, crc: crc32(bytes, this.mark.crc) };
     this.hash?.update(bytes);
   }
 
@@ -61,12 +95,28 @@ export class LineFile {
     return this.hash?.copy().digest("hex");
   }
 
+  /** Before `publish`: whether it starts with every byte of the file that it will replace, if there is one. */
+  continues(): boolean {
+    this.flush();
+    const more = sizeOf(this.path) - this.borrowed;
+    return more === 0 || (more > 0 && hashOfPart(this.path, more, this.borrowed) === hashOfPart(this.draft, more));
+  }
+
+  /** Before `publish`: leaves out its first bytes. */
+  dropStart(bytes: number): void {
+    this.flush();
+    onDisk(() => this.redraft(chunksOf(this.draft, undefined, bytes)));
+  }
+
   /** `durable` is for a file that the journal could not rebuild, or that someone may take away at once. */
   publish({ durable = false } = {}): void {
     this.flush();
     onDisk(() => {
+      const inPlace = this.borrowed > 0 && this.continues() ? openToAppend(this.path) : undefined;
+      if (inPlace !== undefined) this.appendTo(inPlace);
+      else if (this.borrowed > 0) this.redraft(chunksOf(this.path, this.borrowed), chunksOf(this.draft));
       if (durable) fdatasyncSync(this.descriptor);
-      renameSync(this.draft, this.path);
+      if (inPlace === undefined) renameSync(this.draft, this.path);
     });
   }
 
@@ -74,6 +124,40 @@ export class LineFile {
   close(): void {
     closeSync(this.descriptor);
     rmSync(this.draft, { force: true });
+  }
+
+  private appendTo(descriptor: number): void {
+    const { size } = fstatSync(descriptor);
+    const rest = chunksOf(this.draft, undefined, size - this.borrowed);
+    closeSync(this.descriptor);
+    [this.descriptor, this.borrowed] = [descriptor, 0];
+    try {
+      for (const chunk of rest) writeFileSync(descriptor, chunk);
+    } catch (error) {
+      ftruncateSync(descriptor, size);
+      throw error;
+    }
+    rmSync(this.draft);
+  }
+
+  private redraft(...parts: Iterable<Buffer>[]): void {
+    const next = draftOf(this.draft);
+    const descriptor = openEmpty(next);
+    closeSync(this.descriptor);
+    [this.descriptor, this.borrowed] = [descriptor, 0];
+    let [bytes, crc] = [0, 0];
+    try {
+      for (const part of parts) {
+        for (const chunk of part) {
+          writeFileSync(descriptor, chunk);
+          [bytes, crc] = [bytes + chunk.length, crc32(chunk, crc)];
+        }
+      }
+      renameSync(next, this.draft);
+    } finally {
+      rmSync(next, { force: true });
+    }
+    this.mark = { bytes, crc };
   }
 }
 

@@ -1,8 +1,9 @@
 import type { StopReason } from "../base/errors.js";
 import type { Segment } from "../plan/plan.js";
-import type { JournalMark } from "./journal.js";
+import type { Mark } from "./file-hash.js";
 
-export const FORMAT_VERSION = 1;
+/** Version 2 lets a run be packed. A run of version 1 keeps that version, and stays plain. */
+export const FORMAT_VERSION = 2;
 
 export interface Tally {
   planned: number;
@@ -51,7 +52,7 @@ export interface Spend {
 
 export interface StageTally {
   name: string;
-  /** The snapshot's file name. */
+  /** The snapshot's file name, which ends in `.gz` once the run has been packed. */
   file: string;
   /** Candidates rejected at this stage, by rule. */
   rejected: Record<string, number>;
@@ -114,5 +115,11 @@ export interface Manifest {
   spend: Spend;
   history: HistoryEntry[];
   /** Internal: what it takes to mend the journal. A `plan` entry is a count where the rows themselves hold the slots. */
-  recovery?: { run_id: string; journal?: JournalMark; replies?: number; plan: (Segment | number)[]; drop: string[] };
+  recovery?: {
+    run_id: string;
+    journal?: Mark & { fileBytes?: number };
+    replies?: number;
+    plan: (Segment | number)[];
+    drop: string[];
+  };
 }

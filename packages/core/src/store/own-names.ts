@@ -18,6 +18,8 @@ export function assertEventNames({ folder, stages, config }: FlavorEvent): void 
   assertPlain([folder, ...stages], config);
 }
 
-export function assertManifestNames({ flavor, stages = [], outputs = {}, config }: Manifest): void {
+type Names = Pick<Manifest, "stages" | "outputs" | "config"> & { flavor: { folder: string } };
+
+export function assertManifestNames({ flavor, stages = [], outputs = {}, config }: Names): void {
   assertPlain([flavor?.folder, ...stages.map(({ file }) => file), ...Object.keys(outputs)], config);
 }

@@ -1,6 +1,6 @@
-import { closeSync, copyFileSync, fdatasyncSync, mkdirSync, openSync, renameSync, statSync } from "node:fs";
+import { closeSync, copyFileSync, fdatasyncSync, mkdirSync, openSync, renameSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import { hashOf, hashOfStart } from "./file-hash.js";
+import { hashOf } from "./file-hash.js";
 import { draftOf, onDisk } from "./line-file.js";
 import { RUN_FILES } from "./run-folder.js";
 
@@ -30,10 +30,4 @@ export function keepCopy(path: string): string {
     renameSync(draftOf(copy), copy);
   });
   return copy;
-}
-
-/** Whether `successor` starts with every byte of the file at `path`, if there is one. */
-export function continues(successor: string, path: string): boolean {
-  const size = statSync(path, { throwIfNoEntry: false })?.size;
-  return !size || hashOf(path) === hashOfStart(successor, size);
 }

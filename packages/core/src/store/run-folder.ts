@@ -16,11 +16,24 @@ export const RUN_FILES = {
   batches: "batches",
   lock: ".lock",
   checkpoint: ".checkpoint",
+  state: ".state",
   reused: ".reused.jsonl",
 } as const;
 
 export function snapshotFile(position: number, stage: string): string {
   return `stage_${position + 1}_${stage}.jsonl`;
+}
+
+export const GZIP = ".gz";
+
+export function plainName(snapshot: string): string {
+  return snapshot.endsWith(GZIP) ? snapshot.slice(0, -GZIP.length) : snapshot;
+}
+
+/** The files that hold a snapshot's lines, in order. A packed one has its newest beside it until a command ends. */
+export function snapshotPaths(folder: string, snapshot: string): string[] {
+  const path = join(folder, plainName(snapshot));
+  return [path + GZIP, path].filter((one) => existsSync(one));
 }
 
 export function flavorFolder(version: number): string {

@@ -26,6 +26,8 @@ interface Progress {
   noted: Set<string>;
 }
 
+const CHANGES: ReadonlySet<string> = new Set(["flavor", "edit", "revoke", "linted"]);
+
 export function noteKey({ type, stage, attempt }: { type: string; stage: string; attempt: number }): string {
   return `${type} ${stage} ${attempt}`;
 }
@@ -68,8 +70,8 @@ export class RunState {
   revisions = 0;
   /** For each row taken back: where it stands in the journal, and where it was taken back. */
   readonly revoked: { row: number; at: number }[] = [];
-  /** Where in the journal the dataset was last written whole, and where the last command began. */
-  readonly last = { written: 0, command: 0 };
+  /** Where in the journal the dataset was last written whole, the last command began, and a row or rule last changed. */
+  readonly last = { written: 0, command: 0, changed: 0 };
   /** The dataset's hash at each orderly stop. */
   readonly datasets = new Set<string>();
   /** Some rows are the user's own wording, and have yet to be linted. */
@@ -78,6 +80,7 @@ export class RunState {
   private importedCandidates = 0;
 
   apply(event: EngineEvent, offset: number): void {
+    if (CHANGES.has(event.type)) this.last.changed = offset;
     switch (event.type) {
       case "run":
         this.run = event;
@@ -176,6 +179,18 @@ export class RunState {
   /** Whether a slot has yet to be tried, or tried again. */
   isOpen(slot: number): boolean {
     return !this.rowOffsets[slot] && !this.passedOver.has(slot);
+  }
+
+  /** The first slot that has yet to be filled, which may lie past the plan. */
+  firstOpen(): number {
+    let slot = 0;
+    while (!this.isOpen(slot)) slot++;
+    return slot;
+  }
+
+  /** Whether rows have only been added since an offset. */
+  hasOnlyGrownSince(offset: number): boolean {
+    return !this.lintDue && this.last.changed < offset;
   }
 
   nextCandidate(slot: number): number {

@@ -1,40 +1,56 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, existsSync, readSync } from "node:fs";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { GZIP } from "./run-folder.js";
 
 const NEWLINE = 10;
 
-/**
- * Feeds each whole line of a file to `onLine`, with the offset at which it starts, and returns what follows the last
- * one. A missing file has no lines. `onBytes` sees the same lines undecoded, many at a time.
- */
-export async function scanLines(
-  path: string,
-  onLine: (text: string, offset: number) => void,
-  onBytes?: (bytes: Buffer) => void,
-): Promise<Buffer> {
-  let offset = 0;
-  let rest: Buffer[] = [];
-  for await (const chunk of existsSync(path) ? createReadStream(path, { highWaterMark: 1 << 20 }) : []) {
-    rest.push(chunk);
-    if (!chunk.includes(NEWLINE)) continue;
-    const bytes = Buffer.concat(rest);
-    let start = 0;
-    for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-      onLine(bytes.toString("utf8", start, end), offset + start);
-      start = end + 1;
-    }
-    onBytes?.(bytes.subarray(0, start));
-    offset += start;
-    rest = [bytes.subarray(start)];
+/** A file's bytes, unzipped if its name says so. Those of a damaged archive end where the damage is found. */
+export async function* contentOf(path: string): AsyncGenerator<Buffer> {
+  if (!existsSync(path)) return;
+  const file = createReadStream(path, { highWaterMark: 1 << 20 });
+  try {
+    yield* path.endsWith(GZIP) ? pipeline(file, createGunzip({ chunkSize: 1 << 16 }), () => {}) : file;
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.startsWith("Z_")) throw error;
   }
-  return Buffer.concat(rest);
 }
 
-/** For a file that an editor may have saved: each line that is not blank, without its byte order mark or CR. */
-export async function scanSavedLines(path: string, onLine: (text: string) => void): Promise<void> {
+/** For files that an editor may have saved: each line that is not blank, without its byte order mark or CR. */
+export async function scanSavedLines(paths: string | readonly string[], onLine: (text: string) => void): Promise<void> {
   const take = (text: string): void => {
     if (/\S/.test(text)) onLine(text.slice(text.startsWith("\ufeff") ? 1 : 0, text.endsWith("\r") ? -1 : undefined));
   };
-  take((await scanLines(path, take)).toString());
+  for (const path of [paths].flat()) {
+    let rest: Buffer[] = [];
+    for await (const chunk of contentOf(path)) {
+      rest.push(chunk);
+      if (!chunk.includes(NEWLINE)) continue;
+      const bytes = Buffer.concat(rest);
+      let start = 0;
+      for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+        take(bytes.toString("utf8", start, end));
+        start = end + 1;
+      }
+      rest = [bytes.subarray(start)];
+    }
+    take(Buffer.concat(rest).toString());
+  }
+}
+
+let scratch = Buffer.allocUnsafe(1024);
+let expectedBytes = scratch.length;
+
+/** The line that starts at `offset` in an open file. Lines read in a row tend to be alike in length. */
+export function lineAt(descriptor: number, offset: number): string {
+  for (let size = expectedBytes; ; size *= 4) {
+    if (scratch.length < size) scratch = Buffer.allocUnsafe(size);
+    const read = readSync(descriptor, scratch, 0, size, offset);
+    const end = scratch.subarray(0, read).indexOf(NEWLINE);
+    if (end < 0 && read === size) continue;
+    expectedBytes = 2 * Math.max(end, 256);
+    return scratch.toString("utf8", 0, end < 0 ? read : end);
+  }
 }
 
 /** Undefined unless the line is a JSON object. */

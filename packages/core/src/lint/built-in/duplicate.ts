@@ -2,7 +2,7 @@ import { sha256 } from "../../base/hash.js";
 import { strictObject } from "../../base/yaml-file.js";
 import type { CorpusRecord } from "../../record/record.js";
 import { normalise } from "../normalise.js";
-import type { CorpusRule } from "../rule.js";
+import type { CorpusRule, RuleMemory } from "../rule.js";
 import { IntList, Postings } from "../similarity/postings.js";
 
 /** 64 bits of a hash. A million rows share them by chance in fewer than one corpus in ten million. */
@@ -26,7 +26,17 @@ export function duplicate(options: Record<string, unknown>): Omit<CorpusRule<Dup
   const [lows, highs] = [new Postings(), new IntList()];
   const pages: string[] = [];
   const openPage: string[] = [];
+  const memory: RuleMemory<[Int32Array, Int32Array, string[], string[]]> = {
+    save: () => [lows.keys(), highs.toArray(), pages, openPage],
+    restore([savedLows, savedHighs, savedPages, ids]) {
+      lows.addAll(savedLows);
+      highs.pushAll(savedHighs);
+      for (const page of savedPages) pages.push(page);
+      openPage.push(...ids);
+    },
+  };
   return {
+    memory,
     fingerprint: (records) => records.map(printOf),
     compare({ low, high }) {
       let entry = lows.first(low);

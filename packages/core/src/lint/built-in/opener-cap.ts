@@ -4,7 +4,7 @@ import { strictObject } from "../../base/yaml-file.js";
 import type { Span } from "../../record/finding.js";
 import type { CorpusRecord } from "../../record/record.js";
 import { normalise } from "../normalise.js";
-import type { CorpusRule } from "../rule.js";
+import type { CorpusRule, RuleMemory } from "../rule.js";
 
 const optionsSchema = strictObject({
   max_share: z.number().gt(0).max(1).default(0.2),
@@ -34,10 +34,17 @@ function openerOf({ fields }: CorpusRecord, length: number): Print | undefined {
 /** `min_rows` rows may always share an opener: without that, the first row of a run would be all of it. */
 export function openerCap(options: Record<string, unknown>): Omit<CorpusRule<Print | undefined>, "id"> {
   const { max_share, words, min_rows } = optionsSchema.parse(options);
-  const counts = new Map<string, number>();
+  let counts = new Map<string, number>();
   let seen = 0;
   let expected = 0;
+  const memory: RuleMemory<[Map<string, number>, number]> = {
+    save: () => [counts, seen],
+    restore(saved) {
+      [counts, seen] = saved;
+    },
+  };
   return {
+    memory,
     in: ["assistant", "text"],
     async prepare({ countRows }) {
       expected = (await countRows()) ?? 0;

@@ -1,5 +1,6 @@
 import { itemAt } from "../../base/item-at.js";
 import { mix } from "./letters.js";
+import { Outlines, type SavedOutlines } from "./outlines.js";
 import { IntList, Postings } from "./postings.js";
 import { HashSet } from "./shingles.js";
 
@@ -23,6 +24,11 @@ interface Band {
   rows: IntList;
 }
 
+export interface SavedIndex {
+  bands: [keys: Int32Array, rows: Int32Array][];
+  outlines: SavedOutlines;
+}
+
 /** MinHash with banding proposes earlier rows, and the exact Jaccard similarity of each pair decides. */
 export class DuplicateIndex {
   readonly #hashesPerBand: number;
@@ -30,6 +36,10 @@ export class DuplicateIndex {
   readonly #shingles = new IntList();
   readonly #starts = new IntList();
   readonly #query = new HashSet();
+  /** The rows of an earlier command, which come first and have no shingles here. */
+  #restored = 0;
+  #recall: (row: number) => number[][] = () => [];
+  readonly #outlines = new Outlines();
 
   constructor(lowestThreshold: number) {
     this.#hashesPerBand = [6, 5, 4, 3, 2].find((hashes) => bandsFor(lowestThreshold, hashes) <= MAX_BANDS) ?? 1;
@@ -63,11 +73,7 @@ export class DuplicateIndex {
     for (const shingle of shingles) this.#query.add(shingle);
     let best = { row: -1, score: -1 };
     for (const row of proposed) {
-      const start = this.#starts.at(row);
-      const end = this.#starts.at(row + 1);
-      let shared = 0;
-      for (let index = start; index < end; index++) if (this.#query.has(this.#shingles.at(index))) shared++;
-      const score = shared / (shingles.length + end - start - shared);
+      const score = row < this.#restored ? this.#restoredScore(row, shingles, threshold) : this.#score(row, shingles);
       if (score > best.score) best = { row, score };
     }
     return best.score >= threshold ? best : undefined;
@@ -80,10 +86,49 @@ export class DuplicateIndex {
       for (let entry = keys.first(key); entry >= 0; entry = keys.next(entry)) filed++;
       if (filed >= BUCKET_ROWS) return;
       keys.add(key);
-      rows.push(this.#starts.length - 1);
+      rows.push(this.#restored + this.#starts.length - 1);
     });
     for (const shingle of shingles) this.#shingles.push(shingle);
     this.#starts.push(this.#shingles.length);
+  }
+
+  /** Shingles are over half the size of the text, so only their outlines are saved. */
+  save(): SavedIndex {
+    for (let row = this.#outlines.rows - this.#restored; row < this.#starts.length - 1; row++) {
+      const start = this.#starts.at(row);
+      this.#outlines.add(this.#starts.at(row + 1) - start, (index) => this.#shingles.at(start + index));
+    }
+    return {
+      bands: this.#bands.map(({ keys, rows }) => [keys.keys(), rows.toArray()]),
+      outlines: this.#outlines.save(),
+    };
+  }
+
+  /** `recall` gives the shingles of a saved row, or of several of which it is one. */
+  restore({ bands, outlines }: SavedIndex, recall: (row: number) => number[][]): void {
+    for (const [band, [keys, rows]] of bands.entries()) {
+      itemAt(this.#bands, band).keys.addAll(keys);
+      itemAt(this.#bands, band).rows.pushAll(rows);
+    }
+    this.#outlines.restore(outlines);
+    [this.#restored, this.#recall] = [this.#outlines.rows, recall];
+  }
+
+  #score(row: number, query: readonly number[]): number {
+    const start = this.#starts.at(row - this.#restored);
+    const end = this.#starts.at(row - this.#restored + 1);
+    let shared = 0;
+    for (let index = start; index < end; index++) if (this.#query.has(this.#shingles.at(index))) shared++;
+    return shared / (query.length + end - start - shared);
+  }
+
+  #restoredScore(row: number, query: readonly number[], threshold: number): number {
+    if (this.#outlines.mostSimilarity(row, query) < threshold) return 0;
+    const scores = this.#recall(row).map((shingles) => {
+      const shared = shingles.filter((shingle) => this.#query.has(shingle)).length;
+      return shared / (query.length + shingles.length - shared);
+    });
+    return Math.max(0, ...scores);
   }
 }
 

@@ -1,7 +1,7 @@
-import type { Field } from "../../record/record.js";
-import type { CorpusRule } from "../rule.js";
+import type { CorpusRecord, Field } from "../../record/record.js";
+import type { CorpusRule, RuleMemory } from "../rule.js";
 import { type NearDuplicateOptions, nearDuplicateOptions } from "./config.js";
-import { DuplicateIndex, type Sketch } from "./duplicate-index.js";
+import { DuplicateIndex, type SavedIndex, type Sketch } from "./duplicate-index.js";
 import { phraseBlanker } from "./ignore.js";
 import { shinglesOf } from "./shingles.js";
 
@@ -19,12 +19,24 @@ export function nearDuplicateRule(options: NearDuplicateOptions = {}): Omit<Corp
   const { threshold, ignore } = nearDuplicateOptions.strip().parse(options);
   const blank = phraseBlanker(ignore);
   const index = new DuplicateIndex(threshold ?? LONG_TEXT_THRESHOLD);
-  const ids: (string | undefined)[] = [];
+  let ids: (string | undefined)[] = [];
+  const shinglesIn = ({ fields }: CorpusRecord): number[] =>
+    shinglesOf(fields.map(({ text }) => blank(text)).join("\n"));
+  const memory: RuleMemory<[SavedIndex, typeof ids]> = {
+    recalls: true,
+    save: () => [index.save(), ids],
+    restore([saved, savedIds], recall) {
+      ids = savedIds;
+      index.restore(saved, (row) => recall(ids[row] ?? "").map(shinglesIn));
+    },
+  };
   return {
+    memory,
     in: ["user", "text"],
     fingerprint: (records) =>
-      records.map(({ id, fields }) => {
-        const shingles = shinglesOf(fields.map(({ text }) => blank(text)).join("\n"));
+      records.map((record) => {
+        const { id, fields } = record;
+        const shingles = shinglesIn(record);
         if (shingles.length === 0) return undefined;
         const field = fields.reduce((longest, next) => (next.text.length > longest.text.length ? next : longest));
         return { id, field, sketch: index.sketch(shingles, threshold ?? defaultThreshold(shingles.length)) };

@@ -11,6 +11,16 @@ export class IntList {
     this.set(this.length++, value);
   }
 
+  pushAll(values: Int32Array): void {
+    for (let index = 0; index < values.length; index++) this.push(values[index] ?? 0);
+  }
+
+  toArray(): Int32Array {
+    const values = new Int32Array(this.#pages.length << PAGE_BITS);
+    for (const [number, page] of this.#pages.entries()) values.set(page, number << PAGE_BITS);
+    return values.subarray(0, this.length);
+  }
+
   at(index: number): number {
     return this.#pages[index >>> PAGE_BITS]?.[index & IN_PAGE] ?? 0;
   }
@@ -38,6 +48,19 @@ export class Postings {
       this.#newest = new Int32Array(2 * entry).fill(-1);
       for (let each = 0; each <= entry; each++) this.#link(each);
     }
+  }
+
+  addAll(keys: Int32Array): void {
+    // Room for them all at once saves linking each again as the table doubles.
+    if (this.#links.length === 0) this.#newest = new Int32Array(2 ** (32 - Math.clz32(keys.length | 32))).fill(-1);
+    for (let index = 0; index < keys.length; index++) this.add(keys[index] ?? 0);
+  }
+
+  /** By entry. */
+  keys(): Int32Array {
+    const keys = new Int32Array(this.#links.length / 2);
+    for (let entry = 0; entry < keys.length; entry++) keys[entry] = this.#links.at(2 * entry);
+    return keys;
   }
 
   /** The newest entry with this key, or -1. */

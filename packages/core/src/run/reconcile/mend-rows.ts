@@ -18,7 +18,7 @@ import type {
 import { hashOf } from "../../store/file-hash.js";
 import type { RejectedLine, SnapshotLine } from "../../store/lines.js";
 import type { Manifest } from "../../store/manifest.js";
-import { RUN_FILES } from "../../store/run-folder.js";
+import { RUN_FILES, snapshotPaths } from "../../store/run-folder.js";
 import { objectIn, scanSavedLines } from "../../store/scan-lines.js";
 import { dropped, madeElsewhere, readLine, type StrayLine, valuesOf } from "./dataset-lines.js";
 import type { PlanPart } from "./mend-setup.js";
@@ -74,7 +74,7 @@ export class MendedRows {
   /** Only the snapshots may still know that an id has been used. */
   async readSnapshots(files: readonly string[]): Promise<void> {
     for (const file of files) {
-      await scanSavedLines(join(this.folder, file), (text) => {
+      await scanSavedLines(snapshotPaths(this.folder, file), (text) => {
         const { id = "", bucket = "" } = objectIn<SnapshotLine>(text) ?? {};
         const named = parseCandidateId(String(id));
         if (named) this.note({ type: "start", ...named, id, bucket });

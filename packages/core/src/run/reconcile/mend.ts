@@ -13,7 +13,7 @@ import { LineFile } from "../../store/line-file.js";
 import type { SnapshotLine } from "../../store/lines.js";
 import { FORMAT_VERSION, type HistoryEntry } from "../../store/manifest.js";
 import { assertEventNames } from "../../store/own-names.js";
-import { RUN_FILES, snapshotFile } from "../../store/run-folder.js";
+import { RUN_FILES, snapshotFile, snapshotPaths } from "../../store/run-folder.js";
 import { objectIn, scanSavedLines } from "../../store/scan-lines.js";
 import { Ledgers, type RunJournalEvent } from "../ledgers.js";
 import { newRunId } from "../new-run.js";
@@ -64,6 +64,8 @@ function collect(found: Survivors, event: RunJournalEvent, offset: number): bool
     case "linted":
       found.drop = [];
       return true;
+    case "copy":
+      return true;
     case "written":
       found.written = offset;
       return false;
@@ -82,7 +84,7 @@ function collect(found: Survivors, event: RunJournalEvent, offset: number): bool
 /** In the order that numbers their snapshots. */
 function stageNames(folder: string, flavors: readonly FlavorEvent[], { manifest }: Witnesses): string[] {
   const onDisk = readdirSync(folder)
-    .flatMap((name) => [/^stage_(\d+)_(\w+)\.jsonl$/.exec(name) ?? []].filter(({ length }) => length))
+    .flatMap((name) => [/^stage_(\d+)_(\w+)\.jsonl(\.gz)?$/.exec(name) ?? []].filter(({ length }) => length))
     .sort((a, b) => Number(a[1]) - Number(b[1]));
   const numbered = manifest?.stages.map(({ name }) => name) ?? onDisk.map(([, , name = ""]) => name);
   return [...new Set([...numbered, ...flavors.flatMap(({ stages }) => stages)])];
@@ -100,7 +102,7 @@ async function contradictions(
   const keys = new Map<string, string[]>();
   const tryOf = (stage: string, { id, attempt }: Partial<SnapshotLine>): string => `${stage} ${id} ${attempt}`;
   for (const [position, stage] of stages.entries()) {
-    await scanSavedLines(join(folder, snapshotFile(position, stage)), (text) => {
+    await scanSavedLines(snapshotPaths(folder, snapshotFile(position, stage)), (text) => {
       const line = objectIn<SnapshotLine>(text);
       if (line) entryOf(keys, tryOf(stage, line), () => []).push(lineKey(line));
     });
@@ -115,7 +117,7 @@ async function addTraces(
   add: (event: TraceEvent) => void,
 ): Promise<void> {
   for (const { name, file } of [...state.stages.values(), { name: "", file: RUN_FILES.judgements }]) {
-    await scanSavedLines(join(folder, file), (text) => {
+    await scanSavedLines(snapshotPaths(folder, file), (text) => {
       const line = objectIn<SnapshotLine>(text);
       if (line?.id && !projected.has(lineKey(line))) add({ type: "trace", stage: name, line });
     });
@@ -204,7 +206,8 @@ export async function mendJournal(folder: string, witnesses: Witnesses, target: 
     file.add(JSON.stringify(event));
   };
   try {
-    add({ ...found.run, type: "run", format: FORMAT_VERSION, id, seed });
+    const format = manifest?.format_version ?? found.run?.format ?? FORMAT_VERSION;
+    add({ ...found.run, type: "run", format, id, seed });
     add({ ...flavor, version: 1, stages });
     for (const segment of segments) add({ type: "plan", segment });
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { count, plural } from "../../base/format.js";
 import { savedConfig } from "../../flavor/schema.js";
 import type { AcceptEvent } from "../../store/events.js";
-import type { Replay } from "../../store/journal.js";
+import type { JournalFile } from "../../store/journal-file.js";
 import { RUN_FILES } from "../../store/run-folder.js";
 import type { Ledgers } from "../ledgers.js";
 import { type Edits, readEdits } from "./edits.js";
@@ -12,7 +12,7 @@ import { journalIsWhole, readWitnesses, type Witnesses } from "./witnesses.js";
 /** A journal that has been replayed. */
 export interface Folded {
   ledgers: Ledgers;
-  replay: Replay;
+  file: JournalFile;
   readRow(offset: number): AcceptEvent;
   close(): unknown;
 }
@@ -42,7 +42,7 @@ async function foldIfWhole<F extends Folded>(
   let folded: F | undefined;
   try {
     folded = await access.fold(join(folder, RUN_FILES.journal));
-    if (journalIsWhole(folder, folded.ledgers, folded.replay, witnesses)) {
+    if (journalIsWhole(folded.ledgers, folded.file, witnesses)) {
       const edits = await readEdits(folder, folded.ledgers.state, folded.readRow, witnesses);
       if (!edits.journalLags) return { folded, witnesses, edits };
     }

@@ -1,5 +1,5 @@
 import { candidateId } from "../../store/candidate-id.js";
-import { replayJournal } from "../../store/journal.js";
+import { replayJournal } from "../../store/journal-file.js";
 import type { RunJournalEvent } from "../ledgers.js";
 import { readLine } from "./dataset-lines.js";
 

@@ -1,11 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import { sum } from "../../base/apportion.js";
 import { countPlan } from "../../plan/plan.js";
 import { type Checkpoint, readCheckpoint } from "../../store/checkpoint.js";
-import { chunksOf } from "../../store/file-hash.js";
-import type { JournalMark, Replay } from "../../store/journal.js";
+import type { JournalFile } from "../../store/journal-file.js";
 import type { Manifest } from "../../store/manifest.js";
 import { RUN_FILES } from "../../store/run-folder.js";
 import type { Ledgers } from "../ledgers.js";
@@ -49,22 +47,15 @@ export function rowsShown(checkpoint: Checkpoint | undefined): number {
   return Math.max(checkpoint?.rowsBefore ?? 0, checkpoint?.rowsShown ?? 0);
 }
 
-function startsWith(path: string, replay: Replay, { bytes, crc }: JournalMark): boolean {
-  if (bytes >= replay.bytes) return bytes === replay.bytes && crc === replay.crc;
-  let found = 0;
-  for (const chunk of chunksOf(path, bytes)) found = crc32(chunk, found);
-  return found === crc;
-}
-
 /** Whether the journal holds all that the other files say it held. */
-export function journalIsWhole(folder: string, ledgers: Ledgers, replay: Replay, witnesses: Witnesses): boolean {
+export function journalIsWhole(ledgers: Ledgers, file: JournalFile, witnesses: Witnesses): boolean {
   const { state, calls } = ledgers;
   const { manifest, checkpoint } = witnesses;
-  if (replay.damaged > 0 || !state.run || !state.flavor || state.segments.length === 0) return false;
+  if (file.damaged > 0 || !state.run || !state.flavor || state.segments.length === 0) return false;
   const [mark] = [checkpoint?.journal ?? [], manifest?.recovery?.journal ?? []]
     .flat()
     .sort((a, b) => b.bytes - a.bytes);
-  if (mark && !startsWith(join(folder, RUN_FILES.journal), replay, mark)) return false;
+  if (mark && !file.startsWith(mark)) return false;
   if (!manifest) return true;
   // Each of these only ever grows.
   const { counts, history, flavor, spend } = manifest;

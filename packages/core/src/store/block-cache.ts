@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, rmSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { increment } from "../base/tally.js";
+import { lineAt } from "./scan-lines.js";
+
+const NEWLINE = 10;
+const BLOCKS_IN_MEMORY = 3;
+/** A command passes through the rows in order a few times. Beyond that, it is reading them out of order. */
+const MAX_DECODES = 5;
+
+const scratchFiles = new FinalizationRegistry<number>(closeSync);
+
+/** A journal's blocks, unpacked. One that is wanted again and again, as after a batch, goes to a nameless file. */
+export class BlockCache {
+  /** By offset, the least recently read first. */
+  private readonly recent = new Map<number, Buffer>();
+  private readonly decodes: Record<number, number> = {};
+  private scratch: number | undefined;
+
+  lineAt(block: number, within: number, decode: () => Buffer): string {
+    let lines = this.recent.get(block);
+    if (!lines) {
+      if (this.decodes[block] === MAX_DECODES) return lineAt(this.scratchFile(), block + within);
+      lines = decode();
+      if (this.decodes[block] === MAX_DECODES - 1) this.spill(lines, block);
+      increment(this.decodes, String(block));
+    }
+    this.recent.delete(block);
+    this.recent.set(block, lines);
+    if (this.recent.size > BLOCKS_IN_MEMORY) this.recent.delete(this.recent.keys().next().value as number);
+    return lines.toString("utf8", within, lines.indexOf(NEWLINE, within));
+  }
+
+  private spill(lines: Buffer, at: number): void {
+    for (let done = 0; done < lines.length; )
+      done += writeSync(this.scratchFile(), lines, done, lines.length - done, at + done);
+  }
+
+  private scratchFile(): number {
+    if (this.scratch === undefined) {
+      const path = join(tmpdir(), `agar-${randomUUID()}`);
+      this.scratch = openSync(path, "wx+", 0o600);
+      rmSync(path);
+      scratchFiles.register(this, this.scratch);
+    }
+    return this.scratch;
+  }
+}
