@@ -1,5 +1,6 @@
 // Calls one of the library's jobs, and prints its timings. Argument: a LibraryJob, as JSON.
 import { evaluate, exportCorpus, fix, type Model, mix, report, resume, run, status, topup } from "agar";
+import { documentWriter } from "./document-writer.js";
 
 const JOBS = { run, resume, topup, fix, report, mix, evaluate, status, exportCorpus };
 
@@ -7,25 +8,28 @@ export interface LibraryJob {
   job: keyof typeof JOBS;
   source: string;
   options?: object;
-  /** In place of the flavor's model, one in this process: it answers at once and briefly, or kills the process. */
-  ownModel?: "answers" | "kills";
+  /** In place of the flavor's model, one in this process that answers at once: briefly, or from a file of sentences. */
+  ownModel?: { sentences?: string; killsAtCall?: number };
 }
 
 export interface LibraryTimings {
   /** Inside the job's function. */
   jobSeconds: number;
   /** From the start of the process. */
-  firstCallSeconds?: number;
+  firstCallCpuSeconds?: number;
 }
 
 const { job, source, options, ownModel }: LibraryJob = JSON.parse(process.argv[2] as string);
-let firstCallSeconds: number | undefined;
+const write = ownModel?.sentences && documentWriter(ownModel.sentences, job === "run");
+let firstCallCpuSeconds: number | undefined;
+let calls = 0;
 const model: Model = {
   name: "instant",
-  async generate(_, { key }) {
-    if (ownModel === "kills") process.kill(process.pid, "SIGKILL");
-    firstCallSeconds ??= process.uptime();
-    return { text: `This is a short reply, of about the length of one plain sentence, to the call ${key}.` };
+  async generate(request, context) {
+    if (++calls === ownModel?.killsAtCall) process.kill(process.pid, "SIGKILL");
+    firstCallCpuSeconds ??= (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+    if (write) return write(request, context);
+    return { text: `This is a short reply, of about the length of one plain sentence, to the call ${context.key}.` };
   },
 };
 
@@ -33,5 +37,5 @@ const started = performance.now();
 const call = JOBS[job] as (source: string, options: object) => Promise<object>;
 const result = await call(source, { ...options, ...(ownModel && { model }) });
 if ("status" in result && result.status !== "complete") throw new Error(`The run is ${result.status}.`);
-const timings: LibraryTimings = { jobSeconds: (performance.now() - started) / 1000, firstCallSeconds };
+const timings: LibraryTimings = { jobSeconds: (performance.now() - started) / 1000, firstCallCpuSeconds };
 console.log(JSON.stringify(timings));

@@ -8,7 +8,7 @@ import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
 import { pacing } from "./pacing.js";
 import { rateLimit } from "./rate-limit.js";
-import { millionRows } from "./scale.js";
+import { documentFolder, documentTopup, millionRows } from "./scale.js";
 import { nearDuplicates } from "./similarity/near-duplicates.js";
 import { overlap } from "./similarity/overlap.js";
 
@@ -21,6 +21,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "overlap-long": overlap("long"),
   "near-duplicates": nearDuplicates,
   million: millionRows,
+  "documents-topup": documentTopup,
+  "documents-folder": documentFolder,
   "export-tokens": exportTokens,
   "word-encoder": wordEncoder,
   help,

@@ -68,12 +68,14 @@ export function lastJson<T>(output: string): T {
 
 export interface NodeRun extends Finished {
   peakMb: number;
+  /** On all of its threads. */
+  cpuSeconds: number;
 }
 
 export async function runNode(args: string[], options?: ProgramOptions): Promise<NodeRun> {
   const finished = await runProgram([process.execPath, "--import", REPORT_USAGE, ...args], options);
-  const { maxRSS } = lastJson<NodeJS.ResourceUsage>(finished.stderr);
-  return { ...finished, peakMb: (maxRSS * 1024) / 1e6 };
+  const { maxRSS, userCPUTime, systemCPUTime } = lastJson<NodeJS.ResourceUsage>(finished.stderr);
+  return { ...finished, peakMb: (maxRSS * 1024) / 1e6, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 };
 }
 
 /** `agar check`, which ends with 1 when it finds something. */
@@ -81,10 +83,10 @@ export function runCheck(args: string[], env?: NodeJS.ProcessEnv): Promise<NodeR
   return runNode([CLI, "check", ...args], { env, okStatuses: [0, 1] });
 }
 
-/** A program under bench/ as plain JavaScript, so that tsx is no part of its time. Its "agar" is the built one. */
-export function compiled(source: string): string {
+/** A program under bench/ as plain JavaScript, so that tsx is no part of its time. Its "agar" is that built in `root`. */
+export function compiled(source: string, root = packageRoot): string {
   const outfile = join(packageRoot, "node_modules/.cache/agar-bench", `${source}.mjs`);
-  const library = join(packageRoot, "dist/index.js");
+  const library = join(root, "dist/index.js");
   buildSync({
     entryPoints: [join(packageRoot, "bench", source)],
     outfile,
