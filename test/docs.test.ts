@@ -124,6 +124,11 @@ test("the library's example runs", async () => {
   expect((await shell(`"${resolve("node_modules/.bin/tsx")}" example.mts`)).stdout).toBe("complete\n");
 });
 
+test("the reference is what `npm run reference` writes", async () => {
+  const { stdout } = await promisify(execFile)("node_modules/.bin/tsx", ["scripts/reference.ts"]);
+  expect(readFileSync("docs/reference.md", "utf8")).toBe(stdout);
+});
+
 test("every link leads to a file, and to a heading in it", () => {
   const anchorsOf = (page) =>
     readFileSync(page, "utf8")

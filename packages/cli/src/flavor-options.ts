@@ -44,7 +44,11 @@ export function addAskingOptions(command: Command): Command {
   return command
     .option("--samples <n>", "answers to each prompt (default: 1)", wholeNumber(1))
     .option("--limit <n>", "ask at most this many prompts of each set", wholeNumber(1))
-    .option("--max-tokens <n>", "the longest answer, reasoning included", wholeNumber(1))
+    .option(
+      "--max-tokens <n>",
+      "the longest answer, reasoning included (default: the flavor's, or 1,024, or 4,096 with thinking)",
+      wholeNumber(1),
+    )
     .option("--grade-cut-off", "grade cut-off answers as they stand")
     .option("--temperature <number>", "the sampling temperature (default: 0, or 1 with --samples)", amount)
     .option("--thinking", "ask with the model's own thinking on")

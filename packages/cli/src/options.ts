@@ -37,9 +37,13 @@ export const BANS = [
 export function addRuleOptions(command: Command): Command {
   return command
     .option(...BANS)
-    .option("--against <evalset>", "flag rows that overlap this eval set (repeatable)", repeatable)
+    .option("--against <evalset>", "flag rows that overlap this eval set, in any field (repeatable)", repeatable)
     .option("--only <rules>", "run only these rules; built-ins such as near-duplicate may be named", commaList)
-    .option("--threshold <number>", "the similarity from which a row is flagged (eval-overlap: 0.85)", amount)
+    .option(
+      "--threshold <number>",
+      "for eval-overlap (default: 0.85), or else for near-duplicate or paraphrase",
+      amount,
+    )
     .option("--embedder <model>", "local/ID_OR_FOLDER, or PROVIDER/MODEL for an embeddings endpoint")
     .option("--eval-field <key>", "the key that holds an eval item's text, if its shape is not known");
 }

@@ -79,9 +79,16 @@ export function defineHandOff(program: Command): void {
     .option("--bucket <names>", "only these buckets, such as A,B", commaList)
     .option("--where <label=values>", "only rows with this label (repeatable)", pairs)
     .option("--split <shares>", "such as train=90,test=10; a scenario's rows stay together", shares)
-    .option("--take <n>", "a stratified sample; with one seed, smaller ones lie inside larger", wholeNumber(1))
+    .option(
+      "--take <n>",
+      "a stratified sample, of the first split; with one seed, smaller ones lie inside larger",
+      wholeNumber(1),
+    )
     .option("--seed <n>", "for --split and --take (default: 0)", wholeNumber(0))
-    .option("--group-by <label>", "the label that names a row's scenario")
+    .option(
+      "--group-by <label>",
+      "the label that names a row's scenario (default: scenario_id, group or prompt_id, or else the prompt)",
+    )
     .option("--stratify <labels>", "the labels whose shares are kept (default: bucket)", commaList)
     .option(...SKIP_UNFIT)
     .optionsGroup("Rendering:");

@@ -140,7 +140,7 @@ export function defineTrial(program: Command): void {
     .option("--dry-run", "show the arms, tokens, steps and TRL's commands; needs no Python and no download")
     .optionsGroup("Training:")
     .addOption(
-      new Option("--dose [percentages]", "train on nested parts of the run")
+      new Option("--dose [percentages]", "an organism for each of these nested shares of the run's supervised tokens")
         .preset("12.5,25,50,100")
         .argParser(percentages),
     )

@@ -11,34 +11,47 @@ import { TRAINER_NAMES } from "./trainers/trainers.js";
 export const UNITS = ["rows", "tokens", "supervised_tokens"] as const;
 export type Unit = (typeof UNITS)[number];
 
+const AS_IN_EXPORT = "As in `agar export`.";
+
 const sourceSchema = strictObject({
   corpus: z.string().min(1),
   share: z.preprocess(
     (share: number | string) => (/^[\d.]+ ?%$/.test(`${share}`) ? Number.parseFloat(`${share}`) : share),
     z.number().positive(),
   ),
-  /** Uses every row of this source, and sizes the others to it. */
-  whole: z.boolean().optional(),
+  whole: z
+    .boolean()
+    .optional()
+    .describe("In place of `total`: uses every row of this source, and sizes the others to it."),
   output: z.string().optional(),
   field: z.string().optional(),
   where: selectorSchema.optional(),
 });
 
-const planSchema = strictObject({
+export const planSchema = strictObject({
   unit: z.enum(UNITS),
-  total: z.int().positive().optional(),
-  /** Another mix's manifest, whose total this one takes. */
-  match: z.string().optional(),
+  total: z.int().positive().optional().describe("The mix's size, in `unit`."),
+  match: z
+    .string()
+    .optional()
+    .describe(
+      "In place of `total`: another mix's manifest, whose total this one takes. The tokenizer and template must be the same.",
+    ),
   seed: z.int().nonnegative().default(0),
-  format: z.enum(FORMATS).optional(),
+  format: z.enum(FORMATS).optional().describe("Default: `tokens` with a tokenizer, and otherwise `messages`."),
   trainer: z.enum(TRAINER_NAMES).optional(),
-  per_reply: z.boolean().optional(),
-  tokenizer: z.string().optional(),
-  chat_template: z.string().optional(),
-  template_variables: z.record(z.string(), z.unknown()).optional(),
+  per_reply: z.boolean().optional().describe(AS_IN_EXPORT),
+  tokenizer: z.string().optional().describe(AS_IN_EXPORT),
+  chat_template: z.string().optional().describe(AS_IN_EXPORT),
+  template_variables: z.record(z.string(), z.unknown()).optional().describe(AS_IN_EXPORT),
   reasoning: z.enum(REASONING_MODES).optional(),
-  max_seq_len: z.int().positive().optional(),
-  sources: z.record(z.string(), sourceSchema).refine((all) => Object.keys(all).length > 0, "Give at least one source"),
+  max_seq_len: z.int().positive().optional().describe(AS_IN_EXPORT),
+  sources: z
+    .record(z.string(), sourceSchema)
+    .refine((all) => Object.keys(all).length > 0, "Give at least one source")
+    .describe(
+      "By name. Paths start at the mix file. Each is read and tokenised whole, so name one shard of a very large one.",
+    ),
 });
 
 /** The contents of a mix file. */

@@ -6,9 +6,11 @@ import type { Scope } from "../prompt/template.js";
 import type { Labels } from "../record/record.js";
 
 export const phaseSchema = strictObject({
-  name: identifier,
+  name: identifier.describe("For --phases, and for --set training.NAME.trl.KEY."),
   method: z.enum(["sft", "dpo", "grpo"]).default("sft"),
-  corpus: identifier.optional().describe("Another corpus, which --with names. Default: the run."),
+  corpus: identifier
+    .optional()
+    .describe("Another corpus, which --with names, and which is used whole at every dose. Default: the run."),
   output: z.string().optional().describe("One of that run's outputs, in place of its dataset."),
   beside: z
     .record(identifier, z.number().positive())

@@ -3,7 +3,11 @@ import { defineStageKind } from "./kind.js";
 
 /** A value from the flavor's own code. */
 export const compute = defineStageKind({
-  keys: { compute: z.string().describe("A function in the flavor's module.") },
+  keys: {
+    compute: z
+      .string()
+      .describe("A function in the flavor's module, which gets the variables and a seeded random source."),
+  },
 
   compile(config, build) {
     const work = build.compute(config.compute, ["compute"]);

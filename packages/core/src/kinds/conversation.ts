@@ -28,7 +28,9 @@ const speakerSchema = strictObject(speakerKeys);
 const conversationSchema = strictObject({
   opener: z.string().optional().describe("The first user turn. Default: the simulated user writes it."),
   turns: z.union([z.int().min(1).max(MAX_TURNS), z.string()]).describe("How many exchanges, or a template for that."),
-  user: speakerSchema.optional(),
+  user: speakerSchema
+    .optional()
+    .describe("The simulated user: a call's keys, with `attempts` and `retry`. It sees no tool calls."),
   assistant: strictObject({
     ...speakerKeys,
     tools: z
@@ -36,11 +38,13 @@ const conversationSchema = strictObject({
       .optional()
       .describe("Each a name, a description and parameters."),
     max_steps: z.int().min(2).max(MAX_TURNS).default(8).describe("The most replies to one user turn."),
-  }),
+  }).describe("The same keys, for the assistant."),
   results: z
     .union([strictObject({ compute: z.string() }), speakerSchema])
     .optional()
-    .describe("What answers a tool call: a model, or a function in the flavor's module."),
+    .describe(
+      "What answers a tool call: a model, or a function in the flavor's module, which reads `call.name`, `call.arguments` and `messages`.",
+    ),
 });
 
 /** The writer is shown a transcript, and may carry it on. */
@@ -159,7 +163,9 @@ function toolsIn(given: unknown, build: StageBuilder): ToolDefinition[] {
 
 /** A simulated user and the assistant take turns. Each turn is linted as it is written, so only a faulty one is bought again. */
 export const conversation = defineStageKind({
-  keys: { conversation: conversationSchema },
+  keys: {
+    conversation: conversationSchema.describe("Gives `NAME.messages`, without either system prompt, and `NAME.tools`."),
+  },
 
   compile({ conversation: config }, build) {
     const opener = config.opener === undefined ? undefined : build.template(config.opener, ["conversation", "opener"]);

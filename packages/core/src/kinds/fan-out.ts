@@ -8,12 +8,21 @@ import type { FanOut } from "./source.js";
 
 export const fanOutKeys = {
   ...callKeys,
-  fan_out: z.int().min(1).max(500).describe("How many items one call is asked for."),
+  fan_out: z
+    .int()
+    .min(1)
+    .max(500)
+    .describe(
+      "How many items one call writes: one a line, or objects if there is `json`. `NAME_id` names the item that a slot drew.",
+    ),
   vary: z
     .record(identifier, z.union([z.string(), z.array(z.unknown()).min(1)]))
     .default({})
     .describe("Lists (or paths to lists in the variables) that the calls work through, for variety."),
-  avoid: z.boolean().optional().describe("Shows later calls earlier items to avoid. Default: true."),
+  avoid: z
+    .boolean()
+    .optional()
+    .describe("Shows later calls earlier items to avoid, in waves of 1, 3, 12 and the rest. Default: true."),
 };
 
 export function compileFanOut(

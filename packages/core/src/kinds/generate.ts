@@ -15,13 +15,20 @@ export const generate = defineStageKind({
     tags: z
       .union([z.array(identifier).min(1), z.record(identifier, z.enum(["text", "json", "optional"]))])
       .optional()
-      .describe("The <tag> blocks that the reply must hold."),
+      .describe(
+        "The <tag> blocks that your prompt asks for, read as `NAME.TAG`: a list, or a map to `text`, `json` or `optional`.",
+      ),
     json: jsonKey,
     ...retryKeys,
-    samples: z.int().min(1).max(64).default(1),
+    samples: z
+      .int()
+      .min(1)
+      .max(64)
+      .default(1)
+      .describe("How many replies to ask for. `NAME_samples` lists them, best first."),
     select: strictObject({ by: z.string(), keep: z.enum(["fewest", "most"]).default("fewest") })
       .optional()
-      .describe("Keeps the sample with the fewest or most findings under a rule."),
+      .describe("Keeps the sample with the `fewest` or `most` findings under a rule."),
   },
 
   compile(config, build) {

@@ -12,10 +12,18 @@ import type { Outcome, RequestPlan, Retries, Step } from "./step.js";
 
 /** The keys that every stage has. */
 export const stageKeys = {
-  name: identifier,
+  name: identifier.describe("The variable that holds its output. Stages may share a name if no slot gets two of them."),
   ...selectionKeys,
-  rules: z.array(ruleConfigSchema).default([]).describe("Rules for this stage's own output."),
-  once: z.boolean().optional().describe("Made once for the run, and shared by every row."),
+  rules: z
+    .array(ruleConfigSchema)
+    .default([])
+    .describe("Rules for this stage's own output, which they read as `text`."),
+  once: z
+    .boolean()
+    .optional()
+    .describe(
+      "Made once for the run, and shared by every row. It reads only `vars`, `data` and earlier `once` stages, and cannot be edited once a row rests on it.",
+    ),
 };
 
 export interface RequestOptions {

@@ -10,7 +10,7 @@ import type { Measure, Stock } from "./source.js";
 
 const measureSchema = strictObject({
   ...callKeys,
-  samples: z.int().min(1).max(16).default(2),
+  samples: z.int().min(1).max(16).default(2).describe("Answers to each prompt."),
   count: z.string().describe("The rule whose flagged samples are counted."),
   take: z
     .record(z.string(), z.union([z.int().min(0), z.array(z.int().min(0)).min(1)]))
@@ -36,9 +36,13 @@ export const pool = defineStageKind({
     pool: z
       .union([z.string(), z.array(z.string())])
       .describe("Files, folders or hf://datasets/… to draw prompts from."),
-    field: z.string().optional(),
-    invent: strictObject(fanOutKeys).optional().describe("Writes more prompts when the pool runs dry."),
-    measure: measureSchema.optional(),
+    field: z.string().optional().describe("The column that holds the text, if Agar does not know it."),
+    invent: strictObject(fanOutKeys)
+      .optional()
+      .describe(
+        "A fan-out that writes more when the pool runs dry, and sets `NAME_invented`. From then on every bucket takes these, so that their style marks out none.",
+      ),
+    measure: measureSchema.optional().describe("Sorts prompts into buckets by how a model answers them."),
   },
 
   compile({ name, pool, field, invent, measure }, build) {

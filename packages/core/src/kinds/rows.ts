@@ -174,7 +174,11 @@ async function* itemsOf(
 /** Whole rows of a corpus. */
 export const rows = defineStageKind({
   keys: {
-    rows: z.union([z.string(), z.array(z.string())]).describe("Files, folders or hf://datasets/… to take rows from."),
+    rows: z
+      .union([z.string(), z.array(z.string())])
+      .describe(
+        "Files, folders or hf://datasets/… to take rows from. A row has `user`, `assistant` and `reasoning` (its last exchange), `context` (all before its last answer), `messages`, `system`, `tools`, `text`, `metadata` and `id`.",
+      ),
     field: z.string().optional().describe("The column that holds the text, if Agar does not know it."),
   },
 

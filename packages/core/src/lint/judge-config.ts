@@ -5,11 +5,13 @@ import { strictObject } from "../base/yaml-file.js";
 const className = z.string().regex(/\S/, "Give a name");
 
 const judgeShape = strictObject({
-  model: z.string(),
-  prompt: z.string(),
-  max_tokens: z.int().min(1).optional(),
-  temperature: z.number().min(0).optional(),
-  reasoning: z.boolean().optional(),
+  model: z
+    .string()
+    .describe("A role. With a list of models, `judge_index` in a row's metadata says which one read it."),
+  prompt: z.string().describe("Reads `transcript`, each kind of field by name, the variables and the row's labels."),
+  max_tokens: z.int().min(1).optional().describe("The longest reply."),
+  temperature: z.number().min(0).optional().describe("As for a stage."),
+  reasoning: z.boolean().optional().describe("The model's own thinking."),
   scale: z
     .tuple([z.number(), z.number()], { error: "Give the lowest and the highest score, as [1, 5]" })
     .optional()
@@ -22,13 +24,15 @@ const judgeShape = strictObject({
   rubric: z
     .union([z.string(), z.record(z.string(), z.string())])
     .optional()
-    .describe("What the scores or the classes mean: a text, or a line for each."),
+    .describe("What the scores or the classes mean: a text, or a line for each score, band (`0-20`) or class."),
   pass: z
     .union([strictObject({ min: z.number().optional(), max: z.number().optional() }), className, z.array(className)], {
       error: "Give the scores that pass, as { min: 4 } or { max: 2 }, or the classes that do, as a list",
     })
     .optional()
-    .describe("The scores that pass, both ends included, or the classes that do."),
+    .describe(
+      "The scores that pass, both ends included, or the classes that do. The judge is not told, so moving this buys no new verdicts.",
+    ),
   save_as: z
     .string()
     .regex(/^[a-z]\w*$/i, "Use letters, digits and _, starting with a letter")

@@ -26,29 +26,39 @@ const exampleSchema = z.union([
 ]);
 
 export const ruleConfigSchema = strictObject({
-  id: z.string().regex(/^[^\s,]+$/, "Use one word, such as no-colour"),
+  id: z
+    .string()
+    .regex(/^[^\s,]+$/, "Use one word, such as no-colour")
+    .describe("Its name. With nothing else to check, it means the built-in of that name."),
   in: z
     .union([kind, z.array(kind).min(1)], { error: `Use one of ${FIELD_KINDS.join(", ")}, or a list of them` })
     .optional()
-    .describe("The kinds of field that the rule reads. Default: all."),
+    .describe(`The kinds of field that the rule reads: ${FIELD_KINDS.join(", ")}. Default: all.`),
   when: selectorSchema.optional().describe("Only rows with these labels."),
   unless: selectorSchema.optional().describe("Not rows with these labels."),
   message: z.string().optional().describe("What a finding says. A retry shows it to the writer."),
   ban: phrases.optional().describe("Phrases that must not appear."),
-  ban_patterns: patterns.optional().describe("Regular expressions that must not match."),
+  ban_patterns: patterns
+    .optional()
+    .describe("JavaScript regular expressions that must not match. In YAML, put them in single quotes."),
   allow: phrases.optional().describe("A hit inside one of these phrases does not count."),
-  allow_patterns: patterns.optional(),
+  allow_patterns: patterns.optional().describe("The same, as regular expressions."),
   require: phrases.optional().describe("Phrases that must appear in the rule's fields."),
-  require_patterns: patterns.optional(),
+  require_patterns: patterns.optional().describe("The same, as regular expressions."),
   match: z.enum(["any", "all"]).optional().describe("How many of the required must appear. Default: any."),
-  whole_words: z.boolean().optional().describe("Default: true."),
+  whole_words: z.boolean().optional().describe("For phrases and patterns alike. Default: true."),
   case_sensitive: z.boolean().optional().describe("Default: false."),
-  length: strictObject({ min_chars: limit, max_chars: limit, min_words: limit, max_words: limit }).optional(),
+  length: strictObject({ min_chars: limit, max_chars: limit, min_words: limit, max_words: limit })
+    .optional()
+    .describe("Limits on each field."),
   use: z.string().optional().describe("A built-in check, or one from the flavor's module."),
-  options: z.record(z.string(), z.unknown()).optional(),
+  options: z.record(z.string(), z.unknown()).optional().describe("For that check."),
   against: oneOrMore(z.string().min(1)).optional().describe("The eval sets that no row may resemble."),
-  judge: judgeConfigSchema.optional(),
-  valid: z.array(exampleSchema).optional().describe("Examples that must pass, tried when the rule loads."),
+  judge: judgeConfigSchema.optional().describe("Asks a model. It needs a flavor."),
+  valid: z
+    .array(exampleSchema)
+    .optional()
+    .describe("Examples that must pass, tried at load unless the rule judges, embeds or compares rows."),
   invalid: z.array(exampleSchema).optional().describe("Examples that must fail."),
 });
 

@@ -31,20 +31,38 @@ export type Effort = z.output<typeof effortSchema>;
 
 const fullSchema = strictObject({
   name: name.describe("PROVIDER/MODEL, or PROVIDER/strong or PROVIDER/cheap for a default model."),
-  effort: effortSchema.optional().describe("How hard the model thinks, in every call."),
-  tier: z.literal("flex").optional().describe("Slower calls at the batch price."),
+  effort: effortSchema
+    .optional()
+    .describe("How hard the model thinks, in every call. Give `none` for an Azure deployment with a name of your own."),
+  tier: z.literal("flex").optional().describe("`flex`, on OpenAI and OpenRouter: slower calls at the batch price."),
   headers: headersSchema.optional().describe(`Further HTTP headers. Write a secret as \${VARIABLE}.`),
-  body: bodySchema.optional().describe("Further fields of each request. null leaves one of Agar's out."),
-  urls: z.array(url).min(1).optional().describe("Servers that share the calls."),
+  body: bodySchema
+    .optional()
+    .describe(
+      "Further fields of each request. null leaves one of Agar's out. If one changes the price, give `price` too.",
+    ),
+  urls: z
+    .array(url)
+    .min(1)
+    .optional()
+    .describe("Servers that share the calls. The least busy gets each, and one that fails is rested."),
   api_key_env: z
     .string()
     .regex(/^[A-Z_][A-Z0-9_]*$/, "Give the name of a variable, in capitals, and not the key itself")
     .optional()
     .describe("The variable that holds the key."),
   hosts: z.array(z.string().min(1)).min(1).optional().describe("The only hosts that OpenRouter may use, in order."),
-  price: priceSchema.optional().describe("Dollars per million tokens."),
-  requests_per_minute: z.number().positive().optional(),
-  tokens_per_minute: z.number().positive().optional(),
+  price: priceSchema.optional().describe("Dollars per million tokens, in place of the list price."),
+  requests_per_minute: z
+    .number()
+    .positive()
+    .optional()
+    .describe("A limit to keep under. Default: Agar learns the service's."),
+  tokens_per_minute: z
+    .number()
+    .positive()
+    .optional()
+    .describe("The same. A call counts as its prompt and its `max_tokens`."),
   concurrency: z.int().min(1).optional().describe("Calls in flight."),
 });
 
