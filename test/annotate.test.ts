@@ -357,6 +357,9 @@ describe("a flavor's judge", () => {
       });
       expect(models.judge.prompts).toHaveLength(7);
 
+      for (const corpus of [join(folder, "dataset.jsonl"), folder])
+        await annotate(corpus, { ask: "Well?", model: models.judge });
+      expect(models.judge.prompts).toHaveLength(13);
       await annotate(folder, { ask, model: models.judge });
       expect((await status(folder)).manifest).toMatchObject({
         status: "complete",

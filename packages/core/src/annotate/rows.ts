@@ -4,7 +4,7 @@ import { AgarError, type Problem } from "../base/errors.js";
 import { assertNotInterrupted, withoutWarnings } from "../base/job.js";
 import { type Entry, noRows, type ReadOptions, readRows } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
-import { readCurrent } from "../run/current-rows.js";
+import { currentSnapshots, readCurrent } from "../run/current-rows.js";
 import { isRejectedLine } from "../store/lines.js";
 import { rejectedRecord } from "../store/rejected-record.js";
 import { RUN_FILES } from "../store/run-folder.js";
@@ -34,7 +34,7 @@ const MAX_ERRORS = 100;
 async function* entriesOf(corpus: string, { field, copy, rejectedBy }: RowOptions): AsyncIterable<Entry[]> {
   yield* readCurrent(corpus, { field, copy });
   if (rejectedBy === undefined) return;
-  for await (const batch of readRows(join(corpus, RUN_FILES.rejected))) {
+  for await (const batch of readRows(join(await currentSnapshots(corpus), RUN_FILES.rejected))) {
     yield batch.flatMap((entry) => {
       // A run that is going on may be half-way through a line.
       if ("error" in entry || !isRejectedLine(entry.row)) return [];

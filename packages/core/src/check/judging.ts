@@ -11,7 +11,8 @@ import { CorpusCalls, type SpendOptions } from "./corpus-calls.js";
 /** Those of the run that the corpus is or lies in, and of earlier jobs that read it. */
 function journalsAbout(corpus: string): string[] {
   const runs = [corpus, dirname(corpus)].filter(isRunFolder).map((run) => join(run, RUN_FILES.journal));
-  return [...runs, join(cachedAccountFolder(corpus), JOURNAL_FILE)].filter(existsSync);
+  const paths = isRunFolder(corpus) ? [corpus, join(corpus, RUN_FILES.dataset)] : [corpus];
+  return [...runs, ...paths.map((path) => join(cachedAccountFolder(path), JOURNAL_FILE))].filter(existsSync);
 }
 
 /** The journal that holds the stages' outputs behind a corpus's rows, if it is a run. */
