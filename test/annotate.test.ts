@@ -336,37 +336,37 @@ describe("labels", () => {
 describe("a flavor's judge", () => {
   const good = { id: "good", judge: { model: "judge", prompt: "Is it good? {{ text }}" } };
 
-  test.each([[[good], []]])(
-    "is measured on a run from the verdicts that the run bought (%#)",
-    async (rules, ofStage) => {
-      let texts = 0;
-      const writer = scripted(() => `Text ${++texts} is [${texts === 2 ? "no" : "yes"}].`, "writer");
-      const models = { writer, judge: judge() };
-      const { folder } = await run(flavorWith(rules, ofStage), {
-        out: out("run"),
-        models,
-        set: { "stages.draft.attempts": 1 },
-      });
-      const [[kept], [rejected]] = ["dataset", "rejected"].map((name) => rowsOf(folder, `${name}.jsonl`));
-      const labels = writeScratch("labels.csv", `id,label\n${kept.id},PASS\n${rejected.id},fail\n`);
-      const result = await annotate(folder, { labels, env: {} });
-      expect(result).toMatchObject({
-        judge: "good",
-        verdicts: { pass: 6, fail: 1 },
-        labels: { compared: 2, agreed: 2 },
-      });
-      expect(models.judge.prompts).toHaveLength(7);
+  test.each([
+    [[good], []],
+    [[], [good]],
+  ])("is measured on a run from the verdicts that the run bought (%#)", async (rules, ofStage) => {
+    let texts = 0;
+    const writer = scripted(() => `Text ${++texts} is [${texts === 2 ? "no" : "yes"}].`, "writer");
+    const models = { writer, judge: judge() };
+    const { folder } = await run(flavorWith(rules, ofStage), {
+      out: out("run"),
+      models,
+      set: { "stages.draft.attempts": 1 },
+    });
+    const [[kept], [rejected]] = ["dataset", "rejected"].map((name) => rowsOf(folder, `${name}.jsonl`));
+    const labels = writeScratch("labels.csv", `id,label\n${kept.id},PASS\n${rejected.id},fail\n`);
+    const result = await annotate(folder, { labels, env: {} });
+    expect(result).toMatchObject({
+      judge: "good",
+      verdicts: { pass: 6, fail: 1 },
+      labels: { compared: 2, agreed: 2 },
+    });
+    expect(models.judge.prompts).toHaveLength(7);
 
-      for (const corpus of [join(folder, "dataset.jsonl"), folder])
-        await annotate(corpus, { ask: "Well?", model: models.judge });
-      expect(models.judge.prompts).toHaveLength(13);
-      await annotate(folder, { ask, model: models.judge });
-      expect((await status(folder)).manifest).toMatchObject({
-        status: "complete",
-        usage: { "judge:is-it-about-a-cat-or-user": { calls: 6 } },
-      });
-    },
-  );
+    for (const corpus of [join(folder, "dataset.jsonl"), folder])
+      await annotate(corpus, { ask: "Well?", model: models.judge });
+    expect(models.judge.prompts).toHaveLength(13);
+    await annotate(folder, { ask, model: models.judge });
+    expect((await status(folder)).manifest).toMatchObject({
+      status: "complete",
+      usage: { "judge:is-it-about-a-cat-or-user": { calls: 6 } },
+    });
+  });
 
   test("with a pass mark takes scores, or pass and fail", async () => {
     const flavor = flavorWith([

@@ -92,9 +92,12 @@ export class StageOutputs {
   private async index(): Promise<Index> {
     const offsets = new Map<string, Record<string, number>>();
     if (!this.journal) return { offsets };
+    const rules = this.flavor.config.stages.flatMap((stage) => stage.rules);
+    const judges = new Set(rules.flatMap(({ id, judge }) => (judge ? id : [])));
     const checked = new Set(this.flavor.config.stages.flatMap(({ name, rules }) => (rules.length > 0 ? name : [])));
     const file = await replayJournal<EngineEvent | ReplyEvent>(this.journal, (event, offset) => {
-      if (event.type === "reject") offsets.delete(event.id);
+      // A judge is measured on what it rejected too.
+      if (event.type === "reject" && !event.findings.some(({ rule }) => judges.has(rule))) offsets.delete(event.id);
       // A draw holds the item's ancestors too. A trace is what a snapshot still had of a damaged journal.
       const isOutput = event.type === "reply" || event.type === "value" || event.type === "trace";
       if (event.type === "draw" || (isOutput && checked.has(event.stage))) {
