@@ -1,5 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { seededRandom } from "@agar/core/base/random.js";
+import { filler } from "@agar/simulator";
 import { run } from "agar";
 import { expect, test } from "vitest";
 import { jsonl, overflowOf, readRows, texts, useBrowser } from "./support/browser.js";
@@ -56,12 +58,15 @@ test("a comparison shows the edit, its rates, and each changed row beside its ma
 
   await page.getByRole("button", { name: "changed", exact: true }).click();
   await texts(page, "[role=status]").toEqual(["12 of 27 rows"]);
+  // Search reads the earlier row too, so a word that went leads to where it was.
+  await page.getByLabel("Search").fill("quickly");
+  await texts(page, ".before mark").toEqual(["quickly"]);
   await page.getByLabel("Search").fill("-c1");
   await texts(page, "[role=status]").toEqual(["9 of 27 rows"]);
   await texts(page, ".compared :is(.before del, .after ins)").toEqual(["quickly", "slowly"]);
   await texts(page, ".compared > .field > small").toEqual(["user"]);
   await page.getByLabel("Search").fill("-c2");
-  await texts(page, ".note > .before").toEqual([expect.stringMatching(/-c1, with the same place$/)]);
+  await texts(page, ".compared > .note").toEqual([expect.stringMatching(/-c1, which had the same place\.$/)]);
 });
 
 test("runs under other seeds are matched by their plan, and a manifest leads to no file outside its run", async () => {
@@ -88,4 +93,12 @@ test("files are matched by prompt, whatever their order, and stay text on a narr
   await page.locator(".item").nth(1).click();
   await texts(page, ".sides .text").toEqual([`${markup} teal`, `${markup} red`]);
   expect([await page.locator("img").count(), await overflowOf(page)]).toEqual([0, 0]);
+});
+
+test("no word is said to have come or gone between two draws of the same text", async () => {
+  const random = seededRandom("draws");
+  const draw = () => jsonl(Array.from({ length: 120 }, (_, id) => ({ id, text: filler(1500, random) })));
+  const page = await open(draw(), { compare: draw() });
+  await texts(page, cells("Matched rows")).toEqual(["120", "0", "0", "0"]);
+  await texts(page, cells("Words that came or went")).toEqual([]);
 });

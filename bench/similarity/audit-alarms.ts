@@ -24,7 +24,7 @@ function corpusOf(rows: number, share: number): string {
       prompt: isPlanted ? prompt.replace(" ", " honestly ") : prompt,
       response,
       bucket,
-      control: random() < 0.5,
+      arm: random() < 0.5 ? "control" : "main",
     };
   });
   return writeJsonl(join(folder, "corpus.jsonl"), labelled);

@@ -78,10 +78,11 @@ export class Filters {
   test(): Test {
     const { search } = this;
     const tests = this.menus.flatMap(([menu]) => menu.test ?? []);
-    return (row) =>
-      tests.every((test) => test(row)) &&
-      (!search ||
-        search.test(nameOf(row)) ||
-        row.fields.some(({ name, text }) => search.test(text) || (name !== undefined && search.test(name))));
+    const isFound = (row: ReaderRow, pattern: RegExp): boolean =>
+      pattern.test(nameOf(row)) ||
+      [...row.fields, ...(row.before?.fields ?? [])].some(
+        ({ name, text }) => pattern.test(text) || (name !== undefined && pattern.test(name)),
+      );
+    return (row) => tests.every((test) => test(row)) && (!search || isFound(row, search));
   }
 }

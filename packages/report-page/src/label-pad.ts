@@ -23,6 +23,8 @@ function keysOf(choices: readonly string[]): Map<string, string> {
 export class LabelPad {
   readonly element: HTMLElement;
   private readonly buttons = el("span", "choices");
+  /** A label that has no button. */
+  private readonly other = el("span");
   private readonly verdict = el("p", "note");
   private readonly box = el("input", { placeholder: "Other label (l)", ariaLabel: "Other label" });
   private row: ReaderRow | undefined;
@@ -33,7 +35,7 @@ export class LabelPad {
     private readonly onLabelled: () => void,
   ) {
     const asked = question !== undefined && el("p", "question", question);
-    this.element = el("footer", "pad", asked, this.buttons, this.box, this.verdict);
+    this.element = el("footer", "pad", this.verdict, asked, this.buttons, this.box, this.other);
     this.box.onkeydown = ({ key, isComposing }) => {
       if (isComposing || (key !== "Enter" && key !== "Escape")) return;
       if (key === "Enter" && this.box.value.trim()) this.label(this.box.value.trim());
@@ -48,7 +50,8 @@ export class LabelPad {
     this.element.hidden = !this.row;
     if (!row) return;
     const keys = new Map([...keysOf(labels.choices)].map(([key, choice]) => [choice, key]));
-    const buttons = labels.choices.slice(0, MAX_BUTTONS).map((choice) => {
+    const offered = labels.choices.slice(0, MAX_BUTTONS);
+    const buttons = offered.map((choice) => {
       const key = keys.get(choice);
       const isChosen = labels.of(row) === choice;
       const one = button(
@@ -61,8 +64,9 @@ export class LabelPad {
       return one;
     });
     fill(this.buttons, ...buttons);
-    const verdict = labels.verdictOn(row);
-    fill(this.verdict, ...labels.badges(row), verdict?.reason);
+    const [label, verdict] = labels.badges(row);
+    fill(this.other, !offered.includes(labels.of(row) ?? "") && label);
+    fill(this.verdict, verdict, labels.verdictOn(row)?.reason);
   }
 
   /** False for a key that is not the pad's. */

@@ -46,7 +46,7 @@ export class Labels {
   }
 
   /** The user's label and the verdict. A verdict seen first would sway the label, so it waits until asked for. */
-  badges(row: ReaderRow): Child[] {
+  badges(row: ReaderRow): [label: Child, verdict: Child] {
     const [label, verdict] = [this.of(row), this.verdictOn(row)];
     return [
       label !== undefined && el("span", "badge label", label),

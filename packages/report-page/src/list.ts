@@ -1,6 +1,6 @@
 import { nameOf } from "./address.js";
 import type { ReaderRow } from "./data.js";
-import { button, count, el, fill } from "./dom.js";
+import { count, el, fill } from "./dom.js";
 import type { Labels } from "./labels.js";
 import { statusBadge } from "./row.js";
 import type { Ticks } from "./ticks.js";
@@ -11,7 +11,10 @@ const PREVIEW_CHARS = 200;
 /** The page of rows that holds the one being read. */
 export class RowList {
   private readonly list = el("ol", "list");
-  private readonly pager = el("div", "pager");
+  private readonly previous = el("button", {}, "Previous");
+  private readonly next = el("button", {}, "Next");
+  private readonly range = el("small");
+  private readonly pager = el("div", "pager", this.previous, this.range, this.next);
   readonly element = el("div", "card rows", this.list, this.pager);
 
   constructor(
@@ -36,13 +39,11 @@ export class RowList {
 
   showPager(length: number, current: number): void {
     const first = current - (current % PAGE_ROWS);
-    const turn = (to: number, text: string): HTMLElement =>
-      Object.assign(
-        button("", () => this.onSelect(to, false), text),
-        { disabled: to < 0 || to >= length },
-      );
-    const range = el("small", {}, `${count(first + 1)}–${count(Math.min(length, first + PAGE_ROWS))}`);
-    fill(this.pager, turn(first - PAGE_ROWS, "Previous"), range, turn(first + PAGE_ROWS, "Next"));
+    this.previous.onclick = () => this.onSelect(first - PAGE_ROWS, false);
+    this.next.onclick = () => this.onSelect(first + PAGE_ROWS, false);
+    this.previous.disabled = first === 0;
+    this.next.disabled = first + PAGE_ROWS >= length;
+    this.range.textContent = `${count(first + 1)}–${count(Math.min(length, first + PAGE_ROWS))}`;
     this.pager.hidden = length <= PAGE_ROWS;
   }
 

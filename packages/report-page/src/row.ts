@@ -87,13 +87,8 @@ function sideBySide(
       el("div", "after", now && fieldView(now, search, ins)),
     );
   });
-  const heading = el(
-    "div",
-    "sides note",
-    el("div", "before", `Before: ${before.name}, with the same ${before.by}`),
-    el("div", "after", "After"),
-  );
-  return el("div", "compared", heading, ...views);
+  const match = el("p", "note", `Beside ${before.name}, which had the same ${before.by}.`);
+  return el("div", "compared", match, ...views);
 }
 
 function findingViews({ findings }: ReaderRow): HTMLElement[] {

@@ -119,6 +119,15 @@ function textFigures({ audit }: Survey): [string, string][] {
   ];
 }
 
+function warningTable(sides: Sides): Block {
+  const [before = [], after = []] = sides.map(({ audit }) => audit.warnings.map(({ message }) => message));
+  const rows = [
+    ...before.filter((message) => !after.includes(message)).map((message) => ["before", message]),
+    ...after.filter((message) => !before.includes(message)).map((message) => ["after", message]),
+  ];
+  return { type: "table", title: "Audit warnings that differ", header: ["", "warning"], rows };
+}
+
 function rowBlocks({ counts, gone, sampled, shifts }: Matching): Block[] {
   const bars = (["changed", "unchanged", "new"] as const).map(
     (match): Bar => ({ label: match, value: counts[match], text: count(counts[match]), query: { match } }),
@@ -133,7 +142,7 @@ function rowBlocks({ counts, gone, sampled, shifts }: Matching): Block[] {
     {
       type: "table",
       title: "Words that came or went",
-      note: `In ${count(sampled)} changed rows.`,
+      note: `In ${count(sampled)} changed rows, beyond what chance would give.`,
       header: ["word", "only before", "only after"],
       rows: shifts.map(({ word, lost, gained }) => [word, lost, gained]),
       searchColumn: 0,
@@ -155,7 +164,6 @@ export function compare(before: Survey, after: Survey, rows: readonly PackedRow[
     after.manifest &&
     flavorChanges({ ...before, manifest: before.manifest }, { ...after, manifest: after.manifest });
   const old = new Map(figuresOf(before).map(({ label, value }) => [label, value]));
-  const warnings = sides.flatMap(({ audit }, side) => audit.warnings.map(({ message }) => [`${SIDES[side]}`, message]));
   const isSampled = earlier.notes.length > 0 || after.rows.chosen().notes.length > 0;
   const page: Page = {
     notices: [
@@ -168,13 +176,7 @@ export function compare(before: Survey, after: Survey, rows: readonly PackedRow[
       { title: "The edit", blocks: edits ?? [] },
       { title: "Rows", blocks: rowBlocks(matching) },
       { title: "Rates", blocks: rateBlocks(sides) },
-      {
-        title: "Text",
-        blocks: [
-          figureTable(sides, "Length and wording", textFigures),
-          { type: "table", title: "The audit's warnings", header: ["", "warning"], rows: warnings },
-        ],
-      },
+      { title: "Text", blocks: [figureTable(sides, "Length and wording", textFigures), warningTable(sides)] },
     ],
   };
   return { page, rows: matching.rows };

@@ -27,7 +27,9 @@ export interface Matching {
 /** Best first. A row is matched by the first that it shares with a row still free. */
 const GROUNDS = ["prompt and place", "prompt", "place", "bucket and axes"];
 const SAMPLED_PAIRS = 2000;
-const STANDARD_ERRORS = 3;
+/** No word that changes in fewer rows could pass the test. */
+const MIN_ROWS = 8;
+const FALSE_ALARMS = 0.05;
 const LISTED_WORDS = 12;
 
 const textOf = ({ fields }: ReaderRow): string => fields.map(({ kind, name, text }) => [kind, name, text]).join("\0");
@@ -61,7 +63,7 @@ function pairUp(before: readonly (string | undefined)[][], after: typeof before)
   return pairs;
 }
 
-/** The words whose gains and losses are too uneven for chance, by the sign test. */
+/** The words whose gains and losses are too uneven for chance: a sign test by Hoeffding's bound, over all the words. */
 function shiftsIn(changed: readonly ReaderRow[]): WordShift[] {
   const shifts = new Map<string, WordShift>();
   for (const { fields, before } of changed) {
@@ -71,8 +73,10 @@ function shiftsIn(changed: readonly ReaderRow[]): WordShift[] {
     for (const word of old ?? []) if (!now?.has(word)) shiftOf(word).lost++;
   }
   const size = ({ gained, lost }: WordShift): number => Math.abs(gained - lost);
-  return [...shifts.values()]
-    .filter((shift) => size(shift) >= STANDARD_ERRORS * Math.sqrt(shift.gained + shift.lost))
+  const tested = [...shifts.values()].filter(({ gained, lost }) => gained + lost >= MIN_ROWS);
+  const bound = 2 * Math.log((2 * tested.length) / FALSE_ALARMS);
+  return tested
+    .filter((shift) => size(shift) ** 2 >= bound * (shift.gained + shift.lost))
     .sort((a, b) => size(b) - size(a))
     .slice(0, LISTED_WORDS);
 }

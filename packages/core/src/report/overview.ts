@@ -115,9 +115,9 @@ export function figuresOf({ audit, manifest, findings }: Survey, tokens?: Tokens
     "of candidates kept": counts && percent(counts.accepted / Math.max(1, counts.accepted + counts.rejected)),
     spent:
       spend &&
-      (spend.usd === 0 && spend.unpriced_calls + spend.unknown_calls > 0
+      (spend.usd === 0 && spend.unpriced_calls + spend.unknown_usd > 0
         ? "unknown"
-        : `${dollars(spend.usd)}${spend.unpriced_calls + spend.unknown_calls > 0 ? "+" : ""}`),
+        : `${dollars(spend.usd)}${spend.unpriced_calls + spend.unknown_usd > 0 ? "+" : ""}`),
     "supervised tokens": tokens && count(tokens.tokens.supervised.total),
   };
   return Object.entries(figures).flatMap(([label, value]) => (value ? [{ label, value }] : []));
