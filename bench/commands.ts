@@ -34,7 +34,6 @@ function jobsFor(rows: number, scratch: string): Record<string, [string[], Libra
   const grown = (share: number): number => Math.round(share * rows);
   return {
     status: [["status", source], { job: "status", source }],
-    report: [["report", source, "--out", at("a.html")], { job: "report", source, options: { out: at("b.html") } }],
     mix: [["mix", plan, "--out", at("a.jsonl")], { job: "mix", source: plan, options: { out: at("b.jsonl") } }],
     eval: [
       ["eval", flavor, "--answers", answers, "--out", at("a")],

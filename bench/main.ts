@@ -8,6 +8,7 @@ import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
 import { pacing } from "./pacing.js";
 import { rateLimit } from "./rate-limit.js";
+import { reports } from "./report.js";
 import { documentFolder, documentTopup, millionRows } from "./scale.js";
 import { nearDuplicates } from "./similarity/near-duplicates.js";
 import { overlap } from "./similarity/overlap.js";
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "word-encoder": wordEncoder,
   help,
   commands,
+  reports,
   bans: checkBans,
   "rate-limit": rateLimit,
   pacing,

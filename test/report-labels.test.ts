@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fix, previewFix, report, run } from "agar";
+import { annotate, fix, previewFix, report, run } from "agar";
 import { describe, expect, test } from "vitest";
 import { jsonl, overflowOf, readRows, saved, texts, useBrowser } from "./support/browser.js";
 import { scripted } from "./support/models.js";
@@ -115,6 +115,39 @@ describe("labelling in a browser", () => {
     await texts(page, ".preview").toEqual(["Text 1"]);
     await page.getByLabel("verdict").selectOption("Verdict: fail");
     await texts(page, ".list .verdict").toEqual(["judge: fail", "judge: fail"]);
+  });
+
+  test("a flavor's judge is labelled blind, on what it rejected too, and annotate takes the labels", async () => {
+    let written = 0;
+    const model = scripted((prompt) =>
+      prompt.includes("Is it kind?")
+        ? JSON.stringify({ reason: "Read it.", pass: !prompt.includes("Rude") })
+        : `${prompt.startsWith("Answer") && written++ < 2 ? "Rude" : "Fine"} ${model.prompts.length}.`,
+    );
+    const rules = [{ id: "kind", judge: { model: "writer", prompt: "Is it kind? {{ transcript }}" } }];
+    const options = { out: join(scratch(), "run"), model, count: 4, set: { "stages.draft.attempts": 1 } };
+    const { folder } = await run({ extends: TINY, rules }, options);
+    const verdicts = join(scratch(), "verdicts.jsonl");
+    await annotate(folder, { judge: "kind", model, out: verdicts });
+
+    const page = await open(folder, { verdicts });
+    await readRows(page);
+    await page.getByLabel("Random order").check();
+    await texts(page, "[role=status]").toEqual(["6 of 6 rows"]);
+    for (let row = 0; row < 6; row++) {
+      const shown = await page.locator(".sheet, [aria-current=true]").allInnerTexts();
+      expect(shown.join()).not.toMatch(/rejected|accepted|Read it/);
+      await page.keyboard.press("p");
+    }
+    await texts(page, ".list .rejected").toEqual(["rejected: kind", "rejected: kind"]);
+    await texts(page, ".labels small").toEqual(["The judge agrees on 4 of 6."]);
+    const labels = await saved(page, "labels.jsonl");
+    const { labels: comparison } = await annotate(folder, { judge: "kind", model, labels });
+    expect(comparison.disagreements.map(({ id }) => id).sort()).toEqual(
+      rowsOf(folder, "rejected.jsonl")
+        .map(({ id }) => id)
+        .sort(),
+    );
   });
 
   test("verdicts on other rows are refused", async () => {

@@ -90,18 +90,18 @@ function pairs({ pairs }: Of<"pairs">): HTMLElement {
 }
 
 function examples({ examples, code }: Of<"examples">): HTMLElement {
-  return el(
-    "div",
-    {},
-    ...examples.map(({ row, text }) => el("div", "example", el("small", {}, rowLink(row)), el("p", "quote", text))),
-    code !== undefined &&
-      el(
-        "div",
-        "code",
-        el("pre", {}, code),
-        copyButton("Copy", () => code),
-      ),
+  const views = examples.map(({ row, text, note }) =>
+    el("div", "example", el("p", "quote", text), el("small", {}, rowLink(row), note !== undefined && ` · ${note}`)),
   );
+  const offer =
+    code !== undefined &&
+    el(
+      "div",
+      "code",
+      el("pre", {}, code),
+      copyButton("Copy", () => code),
+    );
+  return el("div", "pair", el("div", {}, ...views), offer);
 }
 
 function bodyOf(block: Block, browse: Browse): HTMLElement | false {
@@ -123,7 +123,7 @@ function bodyOf(block: Block, browse: Browse): HTMLElement | false {
 
 function isWide(block: Block): boolean {
   if (block.type === "table") return [block.header, ...block.rows].some((row) => row.join("     ").length > 64);
-  return block.type === "pairs" || block.type === "diff";
+  return ["pairs", "diff", "examples"].includes(block.type);
 }
 
 /** Nothing, for a block with nothing in it. */

@@ -40,7 +40,7 @@ export type Block = { title: string; note?: string } & (
   | { type: "pairs"; pairs: Pair[] }
   | { type: "diff"; before: string; after: string }
   // `row` is an id, or else a place. `code` is offered for copying.
-  | { type: "examples"; examples: { row: string; text: string }[]; code?: string }
+  | { type: "examples"; examples: { row: string; text: string; note?: string }[]; code?: string }
 );
 
 export interface Section {
@@ -97,7 +97,7 @@ export interface ReaderField {
 export interface ReaderRow {
   id?: string;
   at: string;
-  /** Of its id and text. A rejected row has none, and so takes no tick or label. */
+  /** Of its id and text. A rejected row with no verdict has none, and so takes no tick or label. */
   hash?: string;
   status: Status;
   /** The stage that rejected it. */

@@ -18,13 +18,15 @@ export class Labels {
   private readonly labelMenu = new Menu("your label", "Any label");
   private readonly verdictMenu = new Menu("verdict", "Verdicts hidden");
   private readonly marks: Marks;
+  private readonly judgeIsRule: boolean;
 
   constructor(
     private readonly rows: readonly ReaderRow[],
-    verdicts: Reading["verdicts"],
+    { verdicts, rules }: Reading,
     private readonly onChange: () => void,
   ) {
     this.marks = new Marks(`agar-labels ${verdicts?.question ?? ""}`);
+    this.judgeIsRule = verdicts !== undefined && rules.includes(verdicts.question);
     this.menus = [this.labelMenu, this.verdictMenu];
     this.labelMenu.add("Not labelled", (row) => row.hash !== undefined && this.of(row) === undefined);
     this.labelMenu.add("Labelled", (row) => this.of(row) !== undefined);
@@ -58,6 +60,11 @@ export class Labels {
   verdictOn(row: ReaderRow): ReaderRow["verdict"] {
     const isAskedFor = !["", DIFFERS].includes(this.verdictMenu.element.value);
     return isAskedFor || this.of(row) !== undefined ? row.verdict : undefined;
+  }
+
+  /** Where the judge is one of the run's rules, a row's status and findings would give a hidden verdict away. */
+  isVeiled(row: ReaderRow): boolean {
+    return this.judgeIsRule && row.verdict !== this.verdictOn(row);
   }
 
   show(problem?: string): void {

@@ -63,7 +63,7 @@ export class RowList {
       "button",
       { className: "item", onclick: () => this.onSelect(place, true), ariaCurrent: String(isCurrent) },
       el("small", {}, [nameOf(row), row.labels.bucket, row.match].filter(Boolean).join(" · ")),
-      row.status !== "accepted" && statusBadge(row),
+      row.status !== "accepted" && !this.labels.isVeiled(row) && statusBadge(row),
       ...this.labels.badges(row),
       el("span", "preview", row.fields.find(({ kind }) => kind !== "system")?.text.slice(0, PREVIEW_CHARS)),
     );

@@ -6,7 +6,7 @@ import { LabelPad } from "./label-pad.js";
 import { Labels } from "./labels.js";
 import { lineageView } from "./lineage.js";
 import { RowList } from "./list.js";
-import { rowView, statusBadge } from "./row.js";
+import { rowView, statusBadge, withoutFindings } from "./row.js";
 import { Ticks } from "./ticks.js";
 
 const WHY_RANDOM = "Label in this order, with no filter, for a rate that is corrected for the judge's errors.";
@@ -35,7 +35,7 @@ export class Reader {
     isCompared: boolean,
   ) {
     this.ticks = new Ticks(this.rows, data.dropCommand, () => this.showMarks());
-    this.labels = new Labels(this.rows, data.verdicts, () => this.showMarks());
+    this.labels = new Labels(this.rows, data, () => this.showMarks());
     this.pad = new LabelPad(this.labels, data.verdicts?.question, () => this.select(this.current + 1));
     this.filters = new Filters(data, isCompared, this.labels.menus, () => this.filter(this.row));
     this.list = new RowList(this.ticks, this.labels, (place, isOpened) => this.select(place, isOpened));
@@ -149,12 +149,13 @@ export class Reader {
   private async showDetail(): Promise<void> {
     const { row } = this;
     if (!row) return fill(this.detail, el("p", "note", "No row matches."));
-    const place = row.id !== undefined && el("small", {}, row.at);
+    const isVeiled = this.labels.isVeiled(row);
+    const standing = isVeiled ? [] : [statusBadge(row, true), row.id !== undefined && el("small", {}, row.at)];
     const lineage = el("section", "lineage");
     fill(
       this.detail,
-      el("header", {}, this.backButton(), el("h3", {}, rowLink(nameOf(row))), statusBadge(row, true), place),
-      ...rowView(row, this.filters.search),
+      el("header", {}, this.backButton(), el("h3", {}, rowLink(nameOf(row))), ...standing),
+      ...rowView(isVeiled ? withoutFindings(row) : row, this.filters.search),
       lineage,
     );
     this.detail.scrollTop = 0;

@@ -104,6 +104,10 @@ export function statusBadge({ status, stage, findings }: ReaderRow, long = false
   return el("span", `badge ${status}`, status === "accepted" ? status : text);
 }
 
+export function withoutFindings(row: ReaderRow): ReaderRow {
+  return { ...row, findings: [], fields: row.fields.map((field) => ({ ...field, marks: [] })) };
+}
+
 export function rowView(row: ReaderRow, search: RegExp | undefined): HTMLElement[] {
   const labels = Object.entries(row.labels);
   const chips = (some: typeof labels): HTMLElement =>

@@ -13,11 +13,8 @@ function examplesOf({ name, question, phrases, rate, unreadable, examples, rule 
   return {
     type: "examples",
     title: name,
-    note: `${count(rate.hits)} of ${plural(rate.n, "row")} ${method}${apart} The rule below rejects such rows.`,
-    examples: examples.map(({ id, quote, reason }) => ({
-      row: id,
-      text: reason ? `${quote} [Judge: ${reason}]` : quote,
-    })),
+    note: `${count(rate.hits)} of ${plural(rate.n, "row")} ${method}${apart} The rule shown rejects such rows.`,
+    examples: examples.map(({ id, quote, reason }) => ({ row: id, text: quote, note: reason || undefined })),
     code: rule,
   };
 }

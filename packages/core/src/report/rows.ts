@@ -75,10 +75,20 @@ export class ReaderRows {
       entryOf(this.rejections, stage, () => ({})),
       rule,
     );
+    const record = rejectedRecord(rejected);
+    const hash = rowHash(id, record);
+    // A flavor's judge is measured on what it rejected too, so such a row takes a label.
+    const verdict = this.verdicts?.of(id, hash);
     this.offer("rejected", findings, () => {
-      const record = rejectedRecord(rejected);
       const content = contentOf({ ...record, labels: { bucket, ...record.labels } }, findings, reply);
-      return { id, at: `${RUN_FILES.rejected}:${line}`, status: "rejected", stage, ...content };
+      return {
+        id,
+        at: `${RUN_FILES.rejected}:${line}`,
+        status: "rejected",
+        stage,
+        ...(verdict && { hash, verdict }),
+        ...content,
+      };
     });
   }
 

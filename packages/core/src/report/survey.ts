@@ -46,11 +46,11 @@ export async function survey(
     for (const one of nearness) await one.add(entries);
     assertNotInterrupted();
   }
-  verdicts?.assertUsed();
   const { manifest } = auditor;
   for await (const [rejected, line] of manifest ? rejectsOf(corpus, manifest) : []) {
     rows.addRejected(rejected, line);
     for (const one of nearness) one.addRejected(rejected);
   }
+  verdicts?.assertUsed();
   return { corpus, audit: await auditor.result(), manifest, findings, nearness, rows };
 }
