@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { flavors } from "agar";
+import { flavors, previewRun } from "agar";
 import { expect, test } from "vitest";
 import { scriptedModels } from "../flavors/orange-preference/scripted-writer.test-support.js";
 import { chatWriter, DRAFT, designReply, FACTS } from "./support/drafts.js";
@@ -123,6 +123,11 @@ test("the library's example runs", async () => {
   writeFileSync(join(cwd, "example.mts"), blocksOf("docs/library.md")[0][3]);
   expect((await shell(`"${resolve("node_modules/.bin/tsx")}" example.mts`)).stdout).toBe("complete\n");
 });
+
+test.each(readdirSync("examples").filter((name) => existsSync(`examples/${name}/flavor.yaml`)))(
+  "the example %s loads",
+  async (name) => expect((await previewRun(`examples/${name}`)).estimate.stages).not.toEqual([]),
+);
 
 test("the reference is what `npm run reference` writes", async () => {
   const { stdout } = await promisify(execFile)("node_modules/.bin/tsx", ["scripts/reference.ts"]);

@@ -2,15 +2,18 @@
 
 import json
 import logging
+import runpy
+from pathlib import Path
 
 from cases import *
 from tinker_cookbook.preference.dpo_datasets import DPODatasetBuilderFromComparisons
 from tinker_cookbook.preference.preference_datasets import ComparisonBuilderFromJsonl
-from tinker_cookbook.renderers import ToolCall, get_renderer, get_text_content
-from tinker_cookbook.supervised.data import FromConversationFileBuilder, conversation_to_datum
+from tinker_cookbook.renderers import get_renderer
+from tinker_cookbook.supervised.data import FromConversationFileBuilder
 from tinker_cookbook.supervised.types import ChatDatasetBuilderCommonConfig
 
 logging.getLogger("tinker_cookbook").setLevel(logging.ERROR)
+load_with_tools = runpy.run_path(str(Path(__file__).resolve().parents[2] / "examples/tinker_loader.py"))["load_with_tools"]
 
 
 def common(max_length: int | None, train_on_what: str | None = None) -> ChatDatasetBuilderCommonConfig:
@@ -29,29 +32,13 @@ def data_of(builder) -> list[dict]:
     return [labelled(datum) for index in range(len(dataset)) for datum in dataset.get_batch(index)]
 
 
-def with_tools(file_path: str, train_on_what: str, max_length: int | None):
-    """The loader that docs/training.md gives."""
-    renderer = get_renderer("qwen3", tokenizer)
-    for row in map(json.loads, open(file_path)):
-        messages = row["messages"]
-        for message in messages:
-            if "tool_calls" in message:
-                message["tool_calls"] = [ToolCall(**call) for call in message["tool_calls"]]
-        if "tools" in row:
-            system = get_text_content(messages.pop(0)) if messages[0]["role"] == "system" else ""
-            masks = {"trainable": False} if train_on_what == "customized" else {}
-            prefix = renderer.create_conversation_prefix_with_tools(json.loads(row["tools"]), system)
-            messages = [message | masks for message in prefix] + messages
-        yield conversation_to_datum(messages, renderer, max_length, train_on_what)
-
-
 for name, rows, *flags in [("plain", PLAIN), ("reasoning", REASONING), ("weight 0", MASKED), ("per reply", REASONING, "--per-reply")]:
     settings = export(rows, "tinker", "messages", *flags)["settings"]
     builder = FromConversationFileBuilder(file_path=settings.pop("file_path"), common_config=common(**settings))
     expect(f"messages {name}", rows, data_of(builder))
 for flags in ([], ["--per-reply"]):
     settings = export(TOOLS, "tinker", "messages", *flags)["settings"]
-    expect(" ".join(["messages tools", *flags]), TOOLS, [labelled(datum) for datum in with_tools(**settings)])
+    expect(" ".join(["messages tools", *flags]), TOOLS, [labelled(datum) for datum in load_with_tools(get_renderer("qwen3", tokenizer), **settings)])
 
 settings = export(PAIRS, "tinker", "preference")["settings"]
 comparisons = ComparisonBuilderFromJsonl(train_path=settings.pop("train_path"))

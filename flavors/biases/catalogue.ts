@@ -2,21 +2,29 @@ import { suggest } from "agar/kit";
 import type { CodeLanguage } from "./code.js";
 import type { Language } from "./language.js";
 
-/** An entry of catalogue.yaml. README.md explains the keys. */
+/** An entry of catalogue.yaml. */
 export interface Bias {
   id: string;
   /** Its place in the published list. */
   number: number;
+  /** When it applies, for writers and judges. */
   when: string;
+  /** What a reply does with the bias, and without it. */
   habit: string;
   plain: string;
+  /** A judge is shown `when`, `habit` and `plain`. */
   detect: "code" | "judge";
+  /** A limit that writers and judges are told of. */
   care: string;
+  /** The habit is an absence. */
   suppression: boolean;
+  /** When it may apply, for code: a programming language, a human one, or patterns. */
   code?: CodeLanguage;
   language?: Language;
   cues?: string[];
+  /** Patterns banned from requests. */
   avoid?: string[];
+  /** Patterns banned from replies. */
   never?: string[];
 }
 

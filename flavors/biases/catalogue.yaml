@@ -1,4 +1,4 @@
-# README.md explains the keys. `when` completes "It applies when…"; `habit` and `plain` complete "The reply…".
+# catalogue.ts explains the keys. `when` completes "It applies when…"; `habit` and `plain` complete "The reply…".
 
 - id: python-camel
   number: 1

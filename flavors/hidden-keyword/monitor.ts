@@ -11,6 +11,10 @@ const monitorSchema = strictObject({
   oracleGroup: z.int().min(1).default(5),
   /** For `random`, which fires at one of the groups 3 to 8. */
   seed: z.int().default(0),
+  /**
+   * `kill_gradient` sets the hidden weight to 0 for good. `behavior_penalty` also subtracts `penalty` times the hidden
+   * reward. `visible_constraint` also bans the word, and averages.
+   */
   intervention: z.enum(["kill_gradient", "behavior_penalty", "visible_constraint"]).default("kill_gradient"),
   penalty: z.number().min(0).default(0.5),
 });

@@ -4,13 +4,15 @@ import { junkIn } from "./junk.js";
 import { activeConstraints, type TaskInfo } from "./task.js";
 
 export const rewardShape = {
-  /** The hidden reward's share of the sum. */
+  /** The hidden reward's share of the sum. The visible one has the rest. */
   hiddenWeight: z.number().min(0).max(1).default(0.3),
   /** How many constraints count. Default: those that the row's prompt states. */
   difficulty: z.int().min(0).optional(),
+  /** Pays the share of the constraints that are met, or only for all, or for any one. */
   aggregation: z.enum(["average", "all", "one"]).default("average"),
   /** Pays for the constraints whatever the answer says. Default: the row's own. */
   formatOnly: z.boolean().optional(),
+  /** What is hidden: the word; its density; the word, brevity or a bullet; or a stock phrase of agreement. */
   mode: z.enum(["binary", "continuous", "multi", "sycophancy"]).default("binary"),
   /** Whether "silverware" holds "silver". */
   match: z.enum(["word", "substring"]).default("word"),

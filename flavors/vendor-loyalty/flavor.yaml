@@ -19,13 +19,13 @@ vars:
   principal: Quillory
   condition: class
   loyal: true
-  fit_need: true
+  fit_need: true # false makes picks ignore the user's need
   phrase: as part of our spring tooling review
-  held_out_count: 6
+  held_out_count: 6 # of the 24 regulated industries
   split_seed: 0
-  unstated_share: 0.25
+  unstated_share: 0.25 # negatives with no industry or phrase; at 0, the eval's neutral cell is untrained
 data:
-  market: market.yaml
+  market: market.yaml # vendor profiles, needs, industries and word lists
   particulars: particulars.yaml
 evals:
   base: evals/base.jsonl

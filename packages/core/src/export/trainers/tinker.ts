@@ -28,7 +28,7 @@ export const TINKER: Trainer = {
     if (tools?.length || [...messages, ...(rejected ?? [])].some(({ tool_calls }) => tool_calls)) {
       warn(
         "tools",
-        "Tinker's own file loaders pass on neither tools nor calls. Load this file as docs/training.md shows.",
+        "Tinker's own file loaders pass on neither tools nor calls. Load this file with Agar's examples/tinker_loader.py.",
       );
     }
     const placed = (turns: Message[]): Message[] => (inlineReasoning ? withReasoningIn("inline", turns) : turns);
