@@ -41,6 +41,7 @@ const FILES = {
   "bans.yaml": "rules:\n  - { id: no-delving, ban: [delve into] }\n",
   "evals.jsonl": jsonl([{ prompt: "What is the capital of Peru?" }]),
   ...Object.fromEntries(["data", "corpus", "old", "replay"].map((name) => [`${name}.jsonl`, corpus])),
+  "instructions.jsonl": jsonl(Array.from({ length: 500 }, (_, n) => chat(`Count ${n}.`, `${n}, then `.repeat(10)))),
   "my-world.yaml": blocksOf("flavors/bias-anchors/README.md").find(([, language]) => language === "yaml")[3],
   "rollouts.jsonl": jsonl([rollout("Silver linings."), rollout("Plain words.")]),
   "answers.jsonl": jsonl(
