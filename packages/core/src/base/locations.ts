@@ -5,7 +5,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 function findPackageRoot(folder: string): string {
-  return existsSync(join(folder, "constitutions")) ? folder : findPackageRoot(dirname(folder));
+  if (existsSync(join(folder, "constitutions"))) return folder;
+  if (dirname(folder) !== folder) return findPackageRoot(dirname(folder));
+  throw new Error("Agar cannot find its own files. Install it as a package, and keep it out of any bundle.");
 }
 
 /** The checkout or the installed package: this module runs from `dist/` and, in tests, from the source tree. */
@@ -21,5 +23,5 @@ export const gitSha: string | null = typeof AGAR_GIT_SHA === "undefined" ? null 
 /** Embeddings and converted models live here. Deleting it loses only time. */
 export function cacheFolder(name: string): string {
   const { AGAR_CACHE, XDG_CACHE_HOME } = process.env;
-  return join(AGAR_CACHE ?? join(XDG_CACHE_HOME ?? join(homedir(), ".cache"), "agar"), name);
+  return join(AGAR_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "agar"), name);
 }
