@@ -3,7 +3,7 @@ import { BATCH_WINDOW } from "../call/calls.js";
 import { openJudging } from "../check/judging.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { AskRole, JudgeCall } from "../flavor/judge.js";
-import { modelFor } from "../flavor/parts.js";
+import { modelConfigFor } from "../flavor/parts.js";
 import { rehearsedVerdict } from "../flavor/question.js";
 import { openModel } from "../model/open-model.js";
 import { type Pricing, pricingFor } from "../model/pricing.js";
@@ -36,9 +36,8 @@ const CALLS_PER_SLOT = 8;
 function pricerOf({ config, own }: Flavor): (call: JudgeCall) => Promise<Pricing | undefined> {
   const known = new Map<unknown, Promise<Pricing>>();
   return async ({ role, values }) => {
-    const configs = config.models[role];
-    if (!configs) return undefined;
-    const model = modelFor([configs].flat(), role, values);
+    const model = modelConfigFor(config, role, values);
+    if (!model) return undefined;
     const given = own.models.find(({ name }) => name === model.name);
     return entryOf(known, model, () => (given ? openModel(given, { price: model.price }) : pricingFor(model)));
   };

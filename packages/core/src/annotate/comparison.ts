@@ -2,7 +2,7 @@ import { AgarError } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
 import { warn } from "../base/job.js";
 import { bump } from "../base/tally.js";
-import { type Estimate, wilson } from "../eval/statistics.js";
+import { type Estimate, wilsonAround } from "../eval/statistics.js";
 import { rowHash } from "../record/row-hash.js";
 import type { Answers } from "./answers.js";
 import { areUnlike, corrected, estimateOf, kappaOf, type Pair } from "./estimates.js";
@@ -104,7 +104,7 @@ export class Comparer {
     nameIds(file.path, "left out, since the judge gave their rows no verdict that could be read", leftOut.unreadable);
     const disagreements = labelled.filter(({ label, verdict }) => label !== verdict);
     const agreed = labelled.length - disagreements.length;
-    const { value, low, high } = wilson(agreed, labelled.length) as Estimate;
+
     const confusion = confusionOf(labelled, file.answers);
     const kappa = kappaOf(confusion.rows, (row, column) => Number(row !== column));
     const gap = (row: number, column: number): number =>
@@ -112,7 +112,7 @@ export class Comparer {
     return {
       compared: labelled.length,
       agreed,
-      agreement: labelled.length > 0 ? { value, low, high } : null,
+      agreement: labelled.length > 0 ? wilsonAround(agreed / labelled.length, labelled.length) : null,
       kappa,
       weighted_kappa: file.answers.names ? undefined : kappaOf(confusion.rows, (row, column) => gap(row, column) ** 2),
       confusion,

@@ -1,7 +1,7 @@
 import { Sample } from "../audit/sample.js";
 import { count, plural } from "../base/format.js";
 import { inform, warn } from "../base/job.js";
-import { type Estimate, wilson } from "../eval/statistics.js";
+import { wilsonAround } from "../eval/statistics.js";
 import type { Finder } from "../lint/patterns.js";
 import { phraseFinder } from "../lint/phrases.js";
 import { phraseSchema, type RuleConfig } from "../lint/rule-config.js";
@@ -98,7 +98,7 @@ class Count {
         id: rule.id,
         ...pattern,
         phrases,
-        rate: { ...(wilson(hits, rows) as Estimate), hits, n: rows },
+        rate: { hits, n: rows, ...wilsonAround(hits / rows, rows) },
         unreadable,
         examples: this.examples.inOrder(),
         rule: phrases ? ruleYaml(rule) : rejectingYaml(rule, "no", hits, rows),

@@ -1,5 +1,6 @@
 import { sum } from "../base/apportion.js";
-import { around, type Estimate, wilson } from "../eval/statistics.js";
+import { addTo } from "../base/tally.js";
+import { around, type Estimate, wilsonAround } from "../eval/statistics.js";
 import type { Measure } from "./answers.js";
 import type { Correction } from "./result.js";
 
@@ -26,7 +27,7 @@ function momentsOf(counted: Counted): { n: number; mean: number; variance: numbe
 /** How many are not the commonest value. */
 function exceptionsIn(counted: Counted): number {
   const totals = new Map<number, number>();
-  for (const [value, times] of counted) totals.set(value, (totals.get(value) ?? 0) + times);
+  for (const [value, times] of counted) addTo(totals, value, times);
   return sum(totals.values()) - [...totals.values()].reduce((most, times) => Math.max(most, times), 0);
 }
 
@@ -44,10 +45,7 @@ function spanning([least, most]: Measure["range"], own: Estimate, ...others: Est
 export function estimateOf(counted: Counted, { unit, range }: Measure): Estimate | undefined {
   const { n, mean } = momentsOf(counted);
   if (n === 0) return undefined;
-  if (unit === "share") {
-    const { value, low, high } = wilson(Math.round(n * mean), n) as Estimate;
-    return { value, low, high };
-  }
+  if (unit === "share") return wilsonAround(Math.round(n * mean) / n, n);
   const padded = momentsOf(exceptionsIn(counted) < FEW ? [...counted, ...once(range)] : counted);
   const interval = around(padded.mean, padded.variance / padded.n, padded.n) as Estimate;
   return spanning(range, { value: mean, low: mean, high: mean }, interval);

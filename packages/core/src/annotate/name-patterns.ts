@@ -18,7 +18,7 @@ export interface Named {
 }
 
 export const ROWS_PER_READING = 20;
-export const MAX_PATTERNS = 8;
+const MAX_PATTERNS = 8;
 const TRIES = 3;
 const MAX_TOKENS = 3000;
 /** A longer row loses its middle, since tics gather at the start and the end. */

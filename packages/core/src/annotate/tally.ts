@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { addTo } from "../base/tally.js";
 import type { Answers, Measure } from "./answers.js";
 import { type Counted, estimateOf } from "./estimates.js";
 import type { Answer, Figure, Group } from "./result.js";
@@ -10,7 +11,7 @@ export class Verdicts {
 
   add(verdict: Answer | null, times = 1): void {
     if (verdict === null) this.unreadable += times;
-    else this.counts.set(verdict, (this.counts.get(verdict) ?? 0) + times);
+    else addTo(this.counts, verdict, times);
   }
 
   valuesOf(measure: Measure): Counted {

@@ -1,5 +1,5 @@
 import { sum } from "../base/apportion.js";
-import { entryOf } from "../base/tally.js";
+import { bump, entryOf } from "../base/tally.js";
 import type { FieldKind } from "../record/record.js";
 import { withoutBoilerplate } from "./boilerplate.js";
 import { isPrompt } from "./giveaways.js";
@@ -40,10 +40,12 @@ function countsIn(texts: readonly Parts[]): Map<string, number[]> {
   const counts = new Map<string, number[]>();
   for (const parts of texts) {
     for (const [part, words] of parts.entries()) {
-      for (const word of words) {
-        const byPart = entryOf(counts, word, () => parts.map(() => 0));
-        byPart[part] = (byPart[part] ?? 0) + 1;
-      }
+      for (const word of words)
+        bump(
+          entryOf(counts, word, () => parts.map(() => 0)),
+          part,
+          1,
+        );
     }
   }
   return counts;

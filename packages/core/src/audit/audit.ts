@@ -7,6 +7,7 @@ import type { Overrides } from "../flavor/overrides.js";
 import { savedConfig } from "../flavor/schema.js";
 import type { Mix } from "../plan/plan.js";
 import type { Entry, ReadOptions } from "../read/read-corpus.js";
+import { noRows } from "../read/read-corpus.js";
 import { type CorpusRecord, FIELD_KINDS, type FieldKind } from "../record/record.js";
 import { readCurrent } from "../run/current-rows.js";
 import { status } from "../run/status.js";
@@ -167,15 +168,11 @@ export class Auditor {
   }
 
   private assertMeasurable(): void {
-    const {
-      options: { by },
-      sample,
-      labels,
-    } = this;
+    const { sample, labels } = this;
+    const { by } = this.options;
     if (sample.rows === 0 && this.broken > 0) throw new AgarError("broken-row", this.errors.slice(0, 3));
     // A run that has accepted nothing still has its rejections to show.
-    if (sample.rows === 0 && !this.manifest)
-      throw new AgarError("empty-corpus", { at: this.corpus, problem: "It has no rows.", fix: "Check the path." });
+    if (sample.rows === 0 && !this.manifest) throw noRows(this.corpus);
     if (by !== undefined && !labels.labels.includes(by)) {
       const problem = `No row has the label "${by}".`;
       throw new AgarError("unknown-label", { at: "--by", problem, fix: suggest(by, labels.labels) });

@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { addTo, bump } from "../base/tally.js";
 import type { FieldKind } from "../record/record.js";
 
 /** The characters that a row has of one kind of field. */
@@ -36,8 +37,8 @@ export class LengthCounts {
   private readonly firsts = new Map<number, number>();
 
   add(total: number, first: number): void {
-    this.totals.set(total, (this.totals.get(total) ?? 0) + 1);
-    this.firsts.set(first, (this.firsts.get(first) ?? 0) + 1);
+    addTo(this.totals, total);
+    addTo(this.firsts, first);
   }
 
   lengths(kind: FieldKind): Lengths {
@@ -46,10 +47,7 @@ export class LengthCounts {
     const magnitude = 10 ** Math.floor(Math.log10(Math.max(1, least)));
     const width = Math.ceil(least / magnitude) * magnitude;
     const bins = new Array<number>(BINS).fill(0);
-    for (const [length, count] of this.totals) {
-      const bin = Math.min(BINS - 1, Math.floor(length / width));
-      bins[bin] = (bins[bin] ?? 0) + count;
-    }
+    for (const [length, count] of this.totals) bump(bins, Math.min(BINS - 1, Math.floor(length / width)), count);
     const first = { p10: firstAt(0.1), p50: firstAt(0.5), p90: firstAt(0.9) };
     const histogram = { width, rows: bins };
     return { kind, rows: sum(bins), min: at(0), p50: at(0.5), p95: at(0.95), max: at(1), first, histogram };

@@ -1,5 +1,5 @@
 import { apportion, sum } from "../base/apportion.js";
-import { entryOf } from "../base/tally.js";
+import { addTo, entryOf } from "../base/tally.js";
 import { countPlan, type Mix } from "../plan/plan.js";
 import { quotasFor } from "../plan/quotas.js";
 import type { Labels } from "../record/record.js";
@@ -63,7 +63,7 @@ export class LabelCounts {
       if (text === undefined || (this.counts.size >= MAX_LABELS && !this.counts.has(label))) continue;
       const values = entryOf(this.counts, label, () => new Map());
       const value = values.size < MAX_VALUES || values.has(text) ? text : OTHERS;
-      values.set(value, (values.get(value) ?? 0) + 1);
+      addTo(values, value);
     }
   }
 

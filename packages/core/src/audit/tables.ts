@@ -1,14 +1,10 @@
 import { sum } from "../base/apportion.js";
 import { count, percent } from "../base/format.js";
+import type { EvalTable } from "../flavor/evaluation.js";
 import type { Giveaway } from "./giveaways.js";
 import type { Measures } from "./measures.js";
 
-export interface Table {
-  title: string;
-  note?: string;
-  header: string[];
-  rows: (string | number)[][];
-}
+export type Table = EvalTable;
 
 type TableName =
   | "mix"

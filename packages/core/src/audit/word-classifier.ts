@@ -1,6 +1,6 @@
 import { sum } from "../base/apportion.js";
 import { percent } from "../base/format.js";
-import { entryOf } from "../base/tally.js";
+import { bump, entryOf } from "../base/tally.js";
 import { type Classifier, FOLDS } from "./separation.js";
 
 /** A shortcut is a few words, and not a whole subject. */
@@ -70,7 +70,7 @@ export function wordClassifier(texts: readonly (readonly string[])[]): Classifie
     for (let fold = 0; fold < FOLDS; fold++) {
       for (const { rows, holding, all } of best(EVIDENCE.used, fold).slice(0, CHOSEN)) {
         const weight = logOdds(holding.own, all.own) - logOdds(holding.others, all.others);
-        for (const row of rows) if (folds[row] === fold) scores[row] = (scores[row] ?? 0) + weight;
+        for (const row of rows) if (folds[row] === fold) bump(scores, row, weight);
       }
     }
     const features = best(EVIDENCE.named)

@@ -2,6 +2,11 @@ export function increment(counts: Record<string, number>, key: string, by = 1): 
   counts[key] = (Object.hasOwn(counts, key) ? (counts[key] ?? 0) : 0) + by;
 }
 
+/** As `increment`, for a map. */
+export function addTo<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}
+
 /** Largest first. */
 export function ranked(counts: Readonly<Record<string, number>>): [string, number][] {
   return Object.entries(counts).sort(([, a], [, b]) => b - a);

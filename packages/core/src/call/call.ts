@@ -1,16 +1,10 @@
 import { sha256 } from "../base/hash.js";
+import { withLastParagraph } from "../model/last-paragraph.js";
 import type { ModelRequest, OpenedModel } from "../model/model.js";
 import type { Journal } from "../store/journal.js";
 import type { CallEvent, CallLabel, FailureEvent, ReplyEvent } from "./events.js";
 
-export interface Call {
-  /** A candidate's id, or the id of a source's or a judge's call. */
-  owner: string;
-  stage: string;
-  attempt: number;
-  bucket?: string;
-  /** For a judge's call: the row that it is about. */
-  row?: string;
+export interface Call extends Omit<CallLabel, "key" | "model" | "maxTokens"> {
   model: OpenedModel;
   request: ModelRequest;
   /** Sent at the end of the request, and left out of its key: a reply answers the call whatever hint it was given. */
@@ -35,9 +29,7 @@ export function labelOf(call: Omit<Call, "model"> & { model: Pick<OpenedModel, "
 }
 
 export function withHint({ request, hint }: Call): ModelRequest {
-  const last = request.messages.at(-1);
-  if (!hint || !last) return request;
-  return { ...request, messages: request.messages.with(-1, { ...last, content: `${last.content}\n\n${hint}` }) };
+  return hint ? { ...request, messages: withLastParagraph(request.messages, hint) } : request;
 }
 
 /** Whether a recorded outcome still answers a call whose token cap may have changed. */

@@ -6,6 +6,7 @@ import type { Spend, StageUsage } from "../store/manifest.js";
 /** Which call an event is about. */
 export interface CallLabel {
   key: string;
+  /** A candidate's id, or the id of a source's or a judge's call. */
   owner: string;
   stage: string;
   attempt: number;

@@ -12,6 +12,15 @@ import type {
   ReplyEvent,
   SpentEvent,
 } from "./events.js";
+import {
+  addTokens,
+  newStageTotals,
+  raiseStageTo,
+  roundUsd,
+  type StageTotals,
+  sentWith,
+  stageUsageOf,
+} from "./stage-totals.js";
 
 export interface OpenBatch {
   readonly intent: BatchIntentEvent;
@@ -30,33 +39,6 @@ export interface Charges {
   calls: number;
   leastUsd: number;
   mostUsd: number;
-}
-
-interface StageTotals {
-  totals: Omit<StageUsage, "sent">;
-  sent: Map<string, StageUsage["sent"][number]>;
-}
-
-/** Sums of floats gather noise in their last digits. */
-function roundUsd(usd: number): number {
-  return Number(usd.toFixed(10));
-}
-
-function newStageTotals(): StageTotals {
-  return {
-    totals: {
-      calls: 0,
-      failed_calls: 0,
-      reused_calls: 0,
-      input_tokens: 0,
-      output_tokens: 0,
-      cache_read_tokens: 0,
-      cache_write_tokens: 0,
-      reasoning_tokens: 0,
-      cost_usd: 0,
-    },
-    sent: new Map(),
-  };
 }
 
 /** What was asked, answered and spent: a pure fold of the journal's events. It keeps offsets, never texts. */
@@ -145,12 +127,7 @@ export class CallLedger {
   }
 
   usage(): Record<string, StageUsage> {
-    return Object.fromEntries(
-      [...this.stages].map(([stage, { totals, sent }]) => [
-        stage,
-        { ...totals, cost_usd: roundUsd(totals.cost_usd), sent: structuredClone([...sent.values()]) },
-      ]),
-    );
+    return Object.fromEntries([...this.stages].map(([stage, totals]) => [stage, stageUsageOf(totals)]));
   }
 
   refusals(): Manifest["refusals"] {
@@ -233,16 +210,9 @@ export class CallLedger {
     money.unknown = Math.max(money.unknown, roundUsd(owed));
     money.unknownCalls = Math.max(money.unknownCalls, spend.unknown_calls);
     money.unpricedCalls = Math.max(money.unpricedCalls, spend.unpriced_calls);
-    for (const [stage, { sent, ...least }] of Object.entries(usage)) {
-      const own = entryOf(this.stages, stage, newStageTotals);
-      for (const key of Object.keys(own.totals) as (keyof typeof least)[]) {
-        own.totals[key] = Math.max(own.totals[key], least[key] ?? 0);
-      }
-      for (const one of sent) {
-        const entry = entryOf(own.sent, JSON.stringify([one.model, one.host, one.settings]), () => ({ ...one }));
-        entry.calls = Math.max(entry.calls, one.calls);
-        if (one.host === "replay") this.sawReplay = true;
-      }
+    for (const [stage, least] of Object.entries(usage)) {
+      raiseStageTo(entryOf(this.stages, stage, newStageTotals), least);
+      if (least.sent.some(({ host }) => host === "replay")) this.sawReplay = true;
     }
   }
 
@@ -276,20 +246,14 @@ export class CallLedger {
   ): StageTotals {
     const worstUsd = this.unreserve(key);
     const stageTotals = entryOf(this.stages, stage, newStageTotals);
-    const { totals } = stageTotals;
+
     if (charge === "unknown") this.chargeUnknown(worstUsd);
     else if (charge === "unpriced") this.money.unpricedCalls++;
     else {
       this.money.known += charge;
-      totals.cost_usd += charge;
+      stageTotals.totals.cost_usd += charge;
     }
-    if (usage) {
-      totals.input_tokens += usage.inputTokens;
-      totals.output_tokens += usage.outputTokens;
-      totals.cache_read_tokens += usage.cacheReadTokens ?? 0;
-      totals.cache_write_tokens += usage.cacheWriteTokens ?? 0;
-      totals.reasoning_tokens += usage.reasoningTokens ?? 0;
-    }
+    if (usage) addTokens(stageTotals, usage);
     return stageTotals;
   }
 
@@ -299,9 +263,9 @@ export class CallLedger {
     kind: "calls" | "reused_calls",
   ): void {
     const { model, stage, charge } = event;
-    const { totals, sent } = this.settle(event, kind === "calls" ? usage : undefined);
-    totals[kind]++;
-    entryOf(sent, JSON.stringify([model, host, settings]), () => ({ model, host, settings, calls: 0 })).calls++;
+    const stageTotals = this.settle(event, kind === "calls" ? usage : undefined);
+    stageTotals.totals[kind]++;
+    sentWith(stageTotals, { model, host, settings }).calls++;
     if (kind !== "calls" || typeof charge !== "number") return;
     const byStage = entryOf(this.charges, model, () => new Map<string, Charges>());
     const charges = entryOf(byStage, stage, () => ({ calls: 0, leastUsd: charge, mostUsd: charge }));

@@ -3,7 +3,7 @@ import { warn } from "../base/job.js";
 import { isOutOfReach } from "../flavor/consent.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
-import { assertOwnRulesGiven, compileFlavorRules } from "../flavor/rules.js";
+import { assertOwnRulesGiven, compileFlavorRules, everyRule } from "../flavor/rules.js";
 import { savedConfig } from "../flavor/schema.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import { status } from "../run/status.js";
@@ -18,9 +18,7 @@ import { plainRules, type RuleSet } from "./rule-set.js";
 /** Whether `only` asks for nothing but the user's own rules, which need no flavor and so no trust in it. */
 async function namesNoRuleOf(run: string, { only, flavor }: CheckOptions): Promise<boolean> {
   if (!only || flavor !== undefined) return false;
-  const { rules, bans: added, graders, stages } = savedConfig((await status(run)).manifest);
-  const declared = [rules, added, graders, ...stages.map((stage) => stage.rules)].flat();
-  return !declared.some(({ id }) => only.includes(id));
+  return !everyRule(savedConfig((await status(run)).manifest)).some(({ id }) => only.includes(id));
 }
 
 /** The rules of `options.flavor`, or else of the run's frozen flavor, and the new ones. */
@@ -35,7 +33,7 @@ export async function flavorRules(corpus: string, options: CheckOptions): Promis
   if (!only) assertOwnRulesGiven(flavor);
   const { config, own } = flavor;
   const ofStages = config.stages.flatMap(({ rules }) => rules);
-  const declared = [...config.rules, ...config.bans, ...config.graders, ...ofStages, ...own.rules].map(({ id }) => id);
+  const declared = [...everyRule(config), ...own.rules].map(({ id }) => id);
   config.bans.push(...namedBuiltIns(options, declared));
   const configs = [...config.rules, ...config.bans, ...config.graders];
   tune([...configs, ...ofStages], options);

@@ -1,12 +1,13 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { AgarError, messageOf, Stop } from "../base/errors.js";
+import { AgarError } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import type { EvalContext, Section } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { AskRole } from "../flavor/judge.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
+import { moduleFailure } from "../flavor/module.js";
 import { compileFlavorRules } from "../flavor/rules.js";
 import { promptId } from "../record/prompt-id.js";
 import type { CorpusRecord } from "../record/record.js";
@@ -151,8 +152,7 @@ export async function openJob(source: FlavorRef, options: EvaluateOptions): Prom
       flags,
     };
     const own = await flavorsOwn(context).catch((cause) => {
-      if (cause instanceof AgarError || cause instanceof Stop) throw cause;
-      throw new AgarError("module-failed", { at: flavor.locate(["module"]), problem: messageOf(cause) }, { cause });
+      throw moduleFailure(flavor.locate(["module"]), cause);
     });
     const graded = await gradeMeasures(measures, arms, flags);
     return [

@@ -1,7 +1,8 @@
-import { AgarError, suggest } from "../base/errors.js";
+import { type AgarError, suggest } from "../base/errors.js";
 import { inform } from "../base/job.js";
 import type { Answer, EvalContext, EvalPrompt, Section, Verdict } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
+import { invalidFlavor } from "../flavor/invalid-flavor.js";
 import type { Measure } from "../flavor/measures.js";
 import { costOf } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
@@ -25,7 +26,7 @@ export function measuresOf(
   for (const [index, measure] of measures.entries()) {
     const { kind, set, by } = measure;
     const invalid = (problem: string, fix: string): AgarError =>
-      new AgarError("invalid-flavor", { at: locate(["measures", index]), problem, fix });
+      invalidFlavor(locate(["measures", index]), problem, fix);
     if (set !== undefined && !sets.includes(set)) throw invalid(`There is no eval set "${set}".`, suggest(set, sets));
     const own = prompts.filter(({ labels }) => labels.set === set);
     if (own.some(({ probe }) => Boolean(probe) !== (kind === "probe"))) {
@@ -56,11 +57,11 @@ export function measuresOf(
   }));
   const repeated = named.findIndex(({ label }, index) => named.findIndex((other) => other.label === label) < index);
   if (repeated < 0) return named;
-  throw new AgarError("invalid-flavor", {
-    at: locate(["measures", repeated]),
-    problem: `Two measures are called "${named[repeated]?.label}".`,
-    fix: "Give each a `label` of its own.",
-  });
+  throw invalidFlavor(
+    locate(["measures", repeated]),
+    `Two measures are called "${named[repeated]?.label}".`,
+    "Give each a `label` of its own.",
+  );
 }
 
 interface Slice {

@@ -3,7 +3,7 @@ import { inJob } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
-import { modelFor } from "../flavor/parts.js";
+import { modelConfigFor } from "../flavor/parts.js";
 import { rehearsedVerdict } from "../flavor/question.js";
 import type { Model, ModelReply, ModelRequest } from "../model/model.js";
 import { openModel } from "../model/open-model.js";
@@ -77,8 +77,7 @@ async function priced(
 }
 
 function modelOfRole({ config, own }: Flavor, role: string, values: Labels): string | Model | undefined {
-  const configs = config.models[role];
-  const name = configs && modelFor([configs].flat(), role, values).name;
+  const name = modelConfigFor(config, role, values)?.name;
   return own.models.find((model) => model.name === name) ?? name;
 }
 

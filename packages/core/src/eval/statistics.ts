@@ -1,4 +1,5 @@
 import { sum } from "../base/apportion.js";
+import { addTo } from "../base/tally.js";
 import type { Verdict } from "../flavor/evaluation.js";
 
 /** For 95% intervals. */
@@ -20,7 +21,7 @@ export interface Observation {
   value: number;
 }
 
-function wilsonAround(value: number, size: number): Estimate {
+export function wilsonAround(value: number, size: number): Estimate {
   const centre = (size * value + Z ** 2 / 2) / (size + Z ** 2);
   const half = (Z * Math.sqrt(size * value * (1 - value) + Z ** 2 / 4)) / (size + Z ** 2);
   return { value, low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
@@ -52,8 +53,8 @@ function grouped(observations: readonly Observation[]): Grouped {
   const mean = sum(observations.map(({ value }) => value)) / n;
   const [pulls, weights] = [new Map<string, number>(), new Map<string, number>()];
   for (const { prompt, value } of observations) {
-    pulls.set(prompt, (pulls.get(prompt) ?? 0) + (value - mean) / n);
-    weights.set(prompt, (weights.get(prompt) ?? 0) + 1 / n);
+    addTo(pulls, prompt, (value - mean) / n);
+    addTo(weights, prompt, 1 / n);
   }
   return { mean, pulls, weights: [...weights.values()] };
 }

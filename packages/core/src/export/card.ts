@@ -1,3 +1,4 @@
+import { addTo } from "../base/tally.js";
 import { type Config, frontMatter } from "./front-matter.js";
 import type { PublicManifest } from "./public-manifest.js";
 
@@ -38,7 +39,7 @@ function thinkingMode({ assistant, reasoning }: CardFacts["turns"]): string {
 function filters({ config, buckets }: PublicManifest): string {
   const rejected = new Map(config.rules.map(({ id }) => [id, 0]));
   for (const { rejected_by_rule } of Object.values(buckets)) {
-    for (const [rule, count] of Object.entries(rejected_by_rule)) rejected.set(rule, (rejected.get(rule) ?? 0) + count);
+    for (const [rule, count] of Object.entries(rejected_by_rule)) addTo(rejected, rule, count);
   }
   const always = "Cut-off, empty, refused and exactly repeated rows are always rejected.";
   if (rejected.size === 0) return always;

@@ -1,6 +1,6 @@
 import type { CorpusRecord, Message, Row } from "../record/record.js";
 import { isRow, unpacked } from "../record/values.js";
-import { MOST_MESSAGES } from "../render/renderer.js";
+import { assertNotTooManyMessages } from "../render/renderer.js";
 import { isMasked, isTrained } from "../render/thinking.js";
 import { Unfit } from "../render/unfit.js";
 import type { Format } from "./formats.js";
@@ -32,9 +32,7 @@ export function cannotMask(messages: readonly Message[], what: string, fix: stri
 /** Each reply ends a row of its own, where every template writes it as the model did. */
 function byReply(chat: Example): Example[] {
   const { id, messages } = chat;
-  if (messages.length > MOST_MESSAGES) {
-    throw new Unfit("too-long", `This row has over ${MOST_MESSAGES} messages.`, "Split the conversation");
-  }
+  assertNotTooManyMessages(messages);
   const turns = messages.flatMap((reply, turn) => (isTrained(reply) && says(reply) ? { reply, turn } : []));
   if (turns.length === 0) return [chat];
   return turns.map(({ reply, turn }, index) => ({
@@ -69,9 +67,7 @@ export function loserOf({ messages, promptTurns, rejected = [], ...rest }: Examp
 
 function pairOf(chat: Example): Example {
   if (chat.rejected?.[0]?.role === "assistant") return withPromptApart(chat);
-  if (chat.rejected) {
-    throw unmatchedPair();
-  }
+  if (chat.rejected) throw unmatchedPair();
   const fix = chat.desirable === undefined ? "Export a file of chosen and rejected pairs" : "Use --format kto";
   throw new Unfit("wrong-shape", "This row has no rejected reply.", fix);
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type ContextOptions, inJob } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
+import { addTo } from "../base/tally.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import type { TokenStatistics } from "../render/statistics.js";
 import { placeFiles, refuseInputs } from "../store/guard.js";
@@ -39,7 +40,7 @@ export interface ExportResult {
 
 function strataOf(items: readonly Item[]): Record<string, number> {
   const counts = new Map<string, number>();
-  for (const { stratum } of items) if (stratum) counts.set(stratum, (counts.get(stratum) ?? 0) + 1);
+  for (const { stratum } of items) if (stratum) addTo(counts, stratum);
   return Object.fromEntries([...counts].sort());
 }
 

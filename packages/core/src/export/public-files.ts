@@ -6,7 +6,7 @@ import { isInside } from "../base/inside.js";
 import { warn } from "../base/job.js";
 import { filesIn } from "../flavor/files.js";
 import { SHIPPED_FOLDER } from "../flavor/shipped.js";
-import { readRows } from "../read/read-corpus.js";
+import { readWholeRows } from "../read/read-corpus.js";
 import type { Row } from "../record/record.js";
 import type { Manifest } from "../store/manifest.js";
 import { plainName, RUN_FILES, snapshotPaths } from "../store/run-folder.js";
@@ -38,15 +38,6 @@ function within(folder: string, ...names: string[]): string {
   });
 }
 
-async function* rowsIn(file: string): AsyncIterable<{ row: Row; raw?: string }[]> {
-  for await (const batch of readRows(file)) {
-    yield batch.map((entry) => {
-      if ("error" in entry) throw new AgarError("broken-row", entry.error);
-      return entry;
-    });
-  }
-}
-
 function dataParts({ folder, manifest }: RunFiles): Part[] {
   const { outputs } = configOf(manifest);
   // A flavor may label each row with its writer.
@@ -59,7 +50,8 @@ function dataParts({ folder, manifest }: RunFiles): Part[] {
   return [...outputFiles(manifest)].map(([name, file]) => {
     const from = within(folder, file);
     async function* content(): AsyncIterable<string> {
-      for await (const batch of rowsIn(from)) yield batch.map(({ raw = "" }) => `${withoutPaths(raw)}\n`).join("");
+      for await (const batch of readWholeRows(from))
+        yield batch.map(({ raw = "" }) => `${withoutPaths(raw)}\n`).join("");
     }
     return {
       from,
@@ -111,7 +103,7 @@ function traceParts({ folder, manifest }: RunFiles): Part[] {
     const paths = snapshotPaths(folder, file).map((path) => within(folder, basename(path)));
     async function* content(): AsyncIterable<string> {
       for (const path of paths) {
-        for await (const batch of rowsIn(path))
+        for await (const batch of readWholeRows(path))
           yield batch.map(({ row }) => `${JSON.stringify(lineOf(row))}\n`).join("");
       }
     }

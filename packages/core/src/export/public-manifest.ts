@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { addTo } from "../base/tally.js";
 import type { FlavorConfig } from "../flavor/schema.js";
 import { HUB_ID } from "../hub/model-files.js";
 import { BUILT_IN, EVAL_OVERLAP } from "../lint/built-in/catalogue.js";
@@ -35,7 +36,7 @@ export interface PublicManifest
 }
 
 /** Stands for every rule from a bans file or a program, since such a rule's id may name what it bans. */
-export const ADDED_RULES = "added-rules";
+const ADDED_RULES = "added-rules";
 const ENGINE_RULES = [
   ...["truncated", "refused", "empty", "unparseable", "request-failed", "no-reasoning", "repeated-prompt"],
   ...["missing-column", "not-whole", "dropped", "lost", "replanned"],
@@ -53,7 +54,7 @@ function mapValues<From, To>(source: Record<string, From>, change: (value: From)
 /** The numbers among `entries`, added up by key. */
 function totals(entries: [string, unknown][]): Record<string, number> {
   const sums = new Map<string, number>();
-  for (const [key, value] of entries) if (typeof value === "number") sums.set(key, (sums.get(key) ?? 0) + value);
+  for (const [key, value] of entries) if (typeof value === "number") addTo(sums, key, value);
   return Object.fromEntries(sums);
 }
 

@@ -5,7 +5,7 @@ import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { sha256File } from "../base/hash.js";
 import { type ContextOptions, currentJob, inJob, warn } from "../base/job.js";
-import { readRows } from "../read/read-corpus.js";
+import { readWholeRows } from "../read/read-corpus.js";
 import { toRecord } from "../record/shapes.js";
 import { refuseInputs } from "../store/guard.js";
 import type { Manifest } from "../store/manifest.js";
@@ -36,9 +36,8 @@ export interface PublishResult {
 async function readThrough(file: string): Promise<{ rows: number; columns: Columns; turns: CardFacts["turns"] }> {
   const columns: Columns = new Map();
   const found = { rows: 0, columns, turns: { assistant: 0, reasoning: 0 } };
-  for await (const batch of readRows(file)) {
+  for await (const batch of readWholeRows(file)) {
     for (const entry of batch) {
-      if ("error" in entry) throw new AgarError("broken-row", entry.error);
       found.rows++;
       found.columns = widenedColumns(found.columns, entry.row);
       if (basename(file) !== RUN_FILES.dataset) continue;

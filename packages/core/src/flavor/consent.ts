@@ -7,7 +7,7 @@ import { readYaml } from "../base/yaml-file.js";
 import { readBans } from "../lint/bans-file.js";
 import type { ModelConfig } from "../model/model-config.js";
 import { isRunFolder } from "../store/run-folder.js";
-import { isRemote } from "./files.js";
+import { isRemote, resolveRef } from "./files.js";
 import { Grants } from "./grants.js";
 import { FROZEN_MODULE, moduleCodeOf } from "./module.js";
 import { type Overrides, textsIn } from "./overrides.js";
@@ -132,7 +132,7 @@ export class Consent {
   private addOwn(value: unknown, folder: string): void {
     for (const text of textsIn(value)) {
       this.ownTexts.add(text);
-      this.ownPaths.add(isRemote(text) ? text : resolve(folder, text));
+      this.ownPaths.add(resolveRef(folder, text));
     }
   }
 

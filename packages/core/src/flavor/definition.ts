@@ -1,11 +1,11 @@
 import type { z } from "zod";
-import { AgarError } from "../base/errors.js";
 import type { KeyPath, YamlFile } from "../base/yaml-file.js";
 import type { Rule } from "../lint/rule.js";
 import type { Model } from "../model/model.js";
 import type { Message } from "../record/record.js";
 import type { Selector } from "../record/selector.js";
 import { MAX_DEPTH } from "../record/values.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import type { FlavorModule } from "./parts.js";
 import type { flavorSchema } from "./schema.js";
 
@@ -122,11 +122,11 @@ export function readDefinition({ extends: _, module, ...keys }: FlavorDefinition
       const given = Object.entries(Object(value)).filter(([, part]) => part !== undefined);
       return Object.fromEntries(given.map(([key, part]) => [key, copy(part, [...path, key])]));
     }
-    throw new AgarError("invalid-flavor", {
-      at: spell(path),
-      problem: "A run saves its flavor as YAML, which cannot hold this value.",
-      fix: "Give text, numbers, lists and plain objects. Functions go under `module`.",
-    });
+    throw invalidFlavor(
+      spell(path),
+      "A run saves its flavor as YAML, which cannot hold this value.",
+      "Give text, numbers, lists and plain objects. Functions go under `module`.",
+    );
   }
 
   return {

@@ -2,7 +2,7 @@ import { sum } from "../base/apportion.js";
 import { suggest } from "../base/errors.js";
 import { MAX_ROWS } from "../plan/grow.js";
 import type { Axis } from "../plan/plan.js";
-import { invalidFlavor } from "./mix.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import type { FlavorParts } from "./parts.js";
 
 /** Of English prose, in the tokenizers of open models. */

@@ -7,6 +7,11 @@ export function isRemote(ref: string): boolean {
   return ref.startsWith("hf://");
 }
 
+/** Where a path or a Hub address leads from a folder. */
+export function resolveRef(folder: string, ref: string): string {
+  return isRemote(ref) ? ref : resolve(folder, ref);
+}
+
 /** Relative paths, in no set order. Links are left out. */
 export function filesIn(folder: string): string[] {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
@@ -53,11 +58,8 @@ export class FlavorFiles {
   private find(ref: string, at: string): string {
     if (this.typed.has(ref) && existsSync(ref)) return resolve(ref);
     const { folder, places, folderOf } = this.homes;
-    if (Object.hasOwn(this.frozen, ref)) {
-      const place = this.frozen[ref] as string;
-      return isRemote(place) ? place : resolve(folder, place);
-    }
-    return places.get(ref) ?? (isRemote(ref) ? ref : resolve(folderOf(at), ref));
+    if (Object.hasOwn(this.frozen, ref)) return resolveRef(folder, this.frozen[ref] ?? ref);
+    return places.get(ref) ?? resolveRef(folderOf(at), ref);
   }
 }
 

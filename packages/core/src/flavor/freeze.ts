@@ -1,7 +1,8 @@
 import { copyFile, mkdir, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { stringify } from "yaml";
 import { sha256, sha256File } from "../base/hash.js";
+import { isInside } from "../base/inside.js";
 import { locateFiles } from "../read/locate.js";
 import { filesIn, isRemote } from "./files.js";
 import type { Flavor } from "./flavor.js";
@@ -36,7 +37,7 @@ export async function freezeFlavor(flavor: Flavor, folder: string): Promise<Froz
   for (const [ref, path] of flavor.files.used) {
     if (ref === flavor.config.module) continue;
     const own = relative(flavor.files.homes.folder, path);
-    const isOutside = isRemote(path) || own.startsWith("..") || isAbsolute(own) || ["", FLAVOR_FILE].includes(own);
+    const isOutside = isRemote(path) || !isInside(flavor.files.homes.folder, path) || ["", FLAVOR_FILE].includes(own);
     const place = isOutside ? `outside/${sha256(ref).slice(0, 8)}/${basename(path).replace(/[^\w.-]/g, "_")}` : own;
     if (place !== ref) moved[ref] = place;
     for (const [name, was] of known) if (was === ref && place === ref) moved[name] = place;

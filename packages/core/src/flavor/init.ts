@@ -43,7 +43,7 @@ function bringInside(from: string, folder: string): void {
     const path = join(folder, file);
     const text = readFileSync(path, "utf8").replace(OUTSIDE_FOLDER, (ref) => {
       const shared = resolve(from, dirname(file), ref);
-      if (!relative(from, shared).startsWith("..") || !existsSync(shared)) return ref;
+      if (isInside(from, shared) || !existsSync(shared)) return ref;
       const copy = join(folder, basename(shared));
       copyFolder(shared, copy);
       return `./${relative(dirname(path), copy).replaceAll("\\", "/")}`;

@@ -7,6 +7,7 @@ import type { JudgeConfig } from "../lint/judge-config.js";
 import type { RecordRule, Report } from "../lint/rule.js";
 import type { RuleConfig } from "../lint/rule-config.js";
 import { savedKeys } from "../lint/rule-config.js";
+import { withLastParagraph } from "../model/last-paragraph.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model/model.js";
 import { type CorpusRecord, FIELD_KINDS, type Labels } from "../record/record.js";
 import { textsOf } from "../record/shapes.js";
@@ -106,9 +107,7 @@ export function isNoVerdict({ detail }: Report): boolean {
 
 /** At temperature 0, the same request would bring the same unreadable reply. */
 function reminded(request: ModelRequest, { key }: Question): Pick<JudgeCall, "request" | "hint"> {
-  const messages = request.messages.map((turn, index, all) =>
-    index === all.length - 1 ? { ...turn, content: `${turn.content}\n\n${REMINDER}` } : turn,
-  );
+  const messages = withLastParagraph(request.messages, REMINDER);
   // A small model takes the reminder to mean a bare "4".
   const hint = `Your verdict is itself a JSON object, with both keys inside it: {"reason": …, "${key}": …}`;
   return { request: { ...request, messages }, hint };

@@ -6,7 +6,7 @@ import { variantOf } from "../model/model-config.js";
 import type { Cast } from "./cast.js";
 import type { Flavor } from "./flavor.js";
 import type { AskRole, JudgeCall } from "./judge.js";
-import { modelFor } from "./parts.js";
+import { modelConfigFor } from "./parts.js";
 
 /** The judges' models, and the calls that pay for them. */
 export interface Bench {
@@ -30,11 +30,11 @@ export class Judges {
 
   /** The reply to this call in one of the journals. */
   async replyTo({ role, values, ...call }: JudgeCall): Promise<ModelReply | undefined> {
-    const configs = this.flavor.config.models[role];
-    if (!configs || this.journals.length === 0) return undefined;
+    const config = modelConfigFor(this.flavor.config, role, values);
+    if (!config || this.journals.length === 0) return undefined;
     this.recorded ??= Promise.all(this.journals.map(openReuse));
     const journals = await this.recorded;
-    const config = modelFor([configs].flat(), role, values);
+
     const label = labelOf({ ...call, model: { name: config.name, variant: variantOf(config) } });
     for (const journal of journals) {
       const event = journal.find(label);

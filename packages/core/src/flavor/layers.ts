@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { AgarError } from "../base/errors.js";
 import { entryOf } from "../base/tally.js";
 import { readYaml, validate, type YamlFile } from "../base/yaml-file.js";
 import { isRow } from "../record/values.js";
 import type { Consent } from "./consent.js";
 import { type FlavorRef, type OwnObjects, readDefinition } from "./definition.js";
 import { type Homes, isRemote } from "./files.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import type { ModulePart } from "./load-module.js";
 import { locateIn, merge, plain, remove, scalarsIn, type Written, written } from "./merge.js";
 import { findFlavor } from "./shipped.js";
@@ -45,11 +45,7 @@ function readLayer(source: FlavorRef): Layer {
   const { extends: named, remove: removed, frozen_files: frozen } = validate(linkSchema, read, "invalid-flavor");
   if (removed.length > 0 && !(parent ?? named)) {
     const problem = "`remove` takes parts out of the flavor that this one extends, and it extends none.";
-    throw new AgarError("invalid-flavor", {
-      at: read.locate(["remove"]),
-      problem,
-      fix: "Add `extends`, or leave it out.",
-    });
+    throw invalidFlavor(read.locate(["remove"]), problem, "Add `extends`, or leave it out.");
   }
   if (isRow(read.value)) for (const key of ["extends", "remove"]) delete read.value[key];
   return { ...read, file, folder: resolve(file ? dirname(file) : "."), parent: parent ?? named, removed, frozen };
@@ -62,11 +58,11 @@ function readChain(first: FlavorRef, consent: Consent): [Layer, ...Layer[]] {
     const identity = typeof source === "string" ? realpathSync(source) : source;
     if (seen.has(identity)) {
       const loop = [...seen.values()].slice([...seen.keys()].indexOf(identity));
-      throw new AgarError("invalid-flavor", {
+      throw invalidFlavor(
         at,
-        problem: `This flavor extends itself: ${[...loop, loop[0]].join(" extends ")}.`,
-        fix: "Remove this `extends`, or name another flavor.",
-      });
+        `This flavor extends itself: ${[...loop, loop[0]].join(" extends ")}.`,
+        "Remove this `extends`, or name another flavor.",
+      );
     }
     if (at && typeof source === "string") consent.allowParent(resolve(source), at);
     const layer = readLayer(source);

@@ -6,7 +6,8 @@ import type { Row } from "../record/record.js";
 import type { Selection } from "../record/selector.js";
 import { isRow } from "../record/values.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import { assertSelection, invalidFlavor, selectedBy } from "./mix.js";
+import { invalidFlavor } from "./invalid-flavor.js";
+import { assertSelection, selectedBy } from "./mix.js";
 import type { FlavorParts } from "./parts.js";
 import { compileTree, PENDING } from "./tree.js";
 

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { AgarError, suggest } from "../base/errors.js";
+import { suggest } from "../base/errors.js";
 import type { KeyPath, Locate } from "../base/yaml-file.js";
 import { KINDS } from "../kinds/all.js";
 import { isRow } from "../record/values.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 
 /** A value of a flavor, with the file that wrote it and its place there. */
 export interface Written<Source extends { locate: Locate } = { locate: Locate }> {
@@ -65,11 +66,7 @@ export function remove(
   const byName = parts.filter((_, index) => names[index] === name);
   const found = byName.length > 0 ? byName : (node.list ?? []).filter((_, index) => `${index}` === name);
   if (found.length === 0) {
-    throw new AgarError("invalid-flavor", {
-      at,
-      problem: `${done} has no "${key}" to remove.`,
-      fix: suggest(key, [...new Set(names)]),
-    });
+    throw invalidFlavor(at, `${done} has no "${key}" to remove.`, suggest(key, [...new Set(names)]));
   }
   if (below.length > 0) for (const part of found) remove(part, below, at, `"${name}"`);
   else if (node.list) node.list = node.list.filter((entry) => !found.includes(entry));
@@ -113,13 +110,11 @@ function counterparts<S extends Source>(bases: Written<S>[], owns: Written<S>[],
 function assertWholeStage(own: Written, bases: Written[]): void {
   if (!own.map?.has("name") || ["kind", ...Object.keys(KINDS)].some((key) => own.map?.has(key))) return;
   const [name, names] = [String(valueAt(own, "name")), bases.map((base) => String(valueAt(base, "name")))];
-  throw new AgarError("invalid-flavor", {
-    at: locateIn(own),
-    problem: `The flavor that is extended has no such stage "${name}" to change, and a new one needs a \`model\`.`,
-    fix: names.includes(name)
-      ? "Give the same `when` or `unless` as the stage has."
-      : suggest(name, [...new Set(names)]),
-  });
+  throw invalidFlavor(
+    locateIn(own),
+    `The flavor that is extended has no such stage "${name}" to change, and a new one needs a \`model\`.`,
+    names.includes(name) ? "Give the same `when` or `unless` as the stage has." : suggest(name, [...new Set(names)]),
+  );
 }
 
 /** A new entry goes before the next known one that is listed, or else last. */
@@ -141,11 +136,11 @@ function mergeLists<S extends Source>(bases: Written<S>[], owns: Written<S>[], k
 export function merge<S extends Source>(base: Written<S>, own: Written<S>): Written<S> {
   const { path } = own;
   if (own.scalar === null && !(path.length > 1 && FREE_FORM.includes(String(path[0])))) {
-    throw new AgarError("invalid-flavor", {
-      at: locateIn(own),
-      problem: `"${path.join(".")}" is empty.`,
-      fix: "Leave it out to keep what it extends, or list it under `remove`.",
-    });
+    throw invalidFlavor(
+      locateIn(own),
+      `"${path.join(".")}" is empty.`,
+      "Leave it out to keep what it extends, or list it under `remove`.",
+    );
   }
   const [, key] = NAMED_LISTS.find(([place]) => place.test(path.join("."))) ?? [];
   if (key && base.list && own.list) return { ...own, list: mergeLists(base.list, own.list, key) };

@@ -1,9 +1,10 @@
-import { AgarError, suggest } from "../base/errors.js";
+import { suggest } from "../base/errors.js";
 import type { KeyPath, Locate } from "../base/yaml-file.js";
 import type { Axis } from "../plan/plan.js";
 import { lookUp, type Scope } from "../prompt/template.js";
 import type { Scalar, Selection } from "../record/selector.js";
 import { isRow } from "../record/values.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import { type FlavorMix, type FlavorParts, modelAxisOf } from "./parts.js";
 import type { AxisConfig, FlavorConfig } from "./schema.js";
 
@@ -14,10 +15,6 @@ interface Choice {
 }
 
 type FullAxis = Extract<AxisConfig, { otherwise: Scalar; weights: object }>;
-
-export function invalidFlavor(at: string, problem: string, fix: string): AgarError {
-  return new AgarError("invalid-flavor", { at, problem, fix });
-}
 
 /** A map's keys are always text, so `{ true: 1, 2: 3 }` gets its types back here. */
 function typedKey(key: string): Scalar {

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AgarError, suggest } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
@@ -11,7 +10,7 @@ import { DEFAULT_MODELS, gradeOf, resolveAlias } from "../model/default-models.j
 import type { Model } from "../model/model.js";
 import type { Row } from "../record/record.js";
 import { isRow } from "../record/values.js";
-import { isRemote } from "./files.js";
+import { resolveRef } from "./files.js";
 import { type FlavorConfig, roleSchema } from "./schema.js";
 import { placesOf } from "./settings.js";
 
@@ -87,7 +86,7 @@ function chooseModels(config: Row, { model, models = {} }: Overrides): [string, 
 }
 
 function absolute(ref: string): string {
-  return isRemote(ref) ? ref : resolve(ref);
+  return resolveRef(".", ref);
 }
 
 function assertNoSecret({ set = {} }: Overrides): void {

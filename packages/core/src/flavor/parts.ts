@@ -2,6 +2,7 @@ import { itemAt } from "../base/item-at.js";
 import type { Locate } from "../base/yaml-file.js";
 import type { ComputeFunction, StageKind } from "../kinds/kind.js";
 import type { CheckFactory } from "../lint/rule.js";
+import type { ModelConfig } from "../model/model-config.js";
 import type { Mix, PlanValues } from "../plan/plan.js";
 import { lookUp, type Scope } from "../prompt/template.js";
 import type { Scalar } from "../record/selector.js";
@@ -53,6 +54,12 @@ export function modelAxisOf(role: string): string {
 /** Which of a role's models writes a slot. */
 export function modelFor<T>(models: readonly T[], role: string, values: Readonly<Record<string, unknown>>): T {
   return itemAt(models, (Number(values[modelAxisOf(role)] ?? 1) - 1) % models.length);
+}
+
+/** Undefined for a role that has no model yet. */
+export function modelConfigFor({ models }: FlavorConfig, role: string, values: Scope): ModelConfig | undefined {
+  const given = models[role];
+  return given && modelFor([given].flat(), role, values);
 }
 
 /** The variables that templates see for a slot, before any of its stages has run. With no values: for any slot. */

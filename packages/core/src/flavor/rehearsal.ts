@@ -11,8 +11,8 @@ import type { Row, ToolCall } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { toRecord } from "../record/shapes.js";
 import { isRow } from "../record/values.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import type { Layout } from "./layout.js";
-import { invalidFlavor } from "./mix.js";
 import { type FlavorParts, scopeOf } from "./parts.js";
 import { givenBy, itemsPerCall, lineageOf, requestName, routeOf, type Stage, type WritingStage } from "./route.js";
 

@@ -2,11 +2,12 @@ import { suggest } from "../base/errors.js";
 import { type KeyPath, readText } from "../base/yaml-file.js";
 import type { CallConfig, PromptConfig } from "../kinds/call-config.js";
 import type { RequestPlan } from "../kinds/step.js";
+import { withLastParagraph } from "../model/last-paragraph.js";
 import type { ChatMessage, ModelRequest } from "../model/model.js";
 import type { ReplyFormat } from "../prompt/reply-format.js";
 import { type Scope, Template } from "../prompt/template.js";
 import { isRow } from "../record/values.js";
-import { invalidFlavor } from "./mix.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import { BASE_ROLE } from "./overrides.js";
 import { type FlavorParts, modelAxisOf } from "./parts.js";
 import { inlineTemplate } from "./tree.js";
@@ -116,11 +117,8 @@ export function compileRequest(
         stable &&= constant.whole;
         sent.push({ role, content });
       }
-      sent.push(...further);
-      const last = sent.at(-1);
-      if (last && format.instruction)
-        sent[sent.length - 1] = { ...last, content: `${last.content}\n\n${format.instruction}` };
-      return { messages: sent, maxTokens, temperature, topP, reasoning, schema: format.schema, stablePrefix };
+      const messages = withLastParagraph([...sent, ...further], format.instruction);
+      return { messages, maxTokens, temperature, topP, reasoning, schema: format.schema, stablePrefix };
     },
   };
 }

@@ -8,9 +8,11 @@ import { oncePerItem } from "../lint/once-per-item.js";
 import type { Rule } from "../lint/rule.js";
 import { listOf, type RuleConfig, ruleConfigSchema, savedKeys } from "../lint/rule-config.js";
 import type { Flavor } from "./flavor.js";
+import { invalidFlavor } from "./invalid-flavor.js";
 import { compileJudgeRequest, JUDGE_VARIABLES, Judge, type JudgeContext, type JudgePlan } from "./judge.js";
-import { assertSelection, invalidFlavor } from "./mix.js";
+import { assertSelection } from "./mix.js";
 import type { SavingJudge } from "./saved-verdicts.js";
+import type { FlavorConfig } from "./schema.js";
 import { compileTree } from "./tree.js";
 
 export interface RuleContext extends JudgeContext, EmbedContext {}
@@ -59,10 +61,14 @@ export function ruleConfigs(flavor: Flavor): RuleConfig[] {
   return sections.flatMap((section) => entriesAt(flavor, flavor.config[section], section)).map(({ config }) => config);
 }
 
+/** All that a flavor declares, its stages' own included. */
+export function everyRule({ rules, bans, graders, stages }: FlavorConfig): RuleConfig[] {
+  return [rules, bans, graders, ...stages.map((stage) => stage.rules)].flat();
+}
+
 /** The roles that judges use. */
 export function judgeRoles({ config }: Flavor): string[] {
-  const rules = [config.rules, config.bans, config.graders, ...config.stages.map((stage) => stage.rules)].flat();
-  return [...new Set(rules.flatMap(({ judge }) => judge?.model ?? []))];
+  return [...new Set(everyRule(config).flatMap(({ judge }) => judge?.model ?? []))];
 }
 
 function judgePlan(flavor: Flavor, { config, path }: Entry, labels: readonly string[]): JudgePlan {

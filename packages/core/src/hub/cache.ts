@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { copyFile, mkdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { removeAbandoned } from "../base/abandoned.js";
 import type { Env } from "../base/env.js";
+import { removeAbandoned } from "../base/partial-files.js";
 import { hubCache, isOn } from "./settings.js";
 
 export interface RepoId {

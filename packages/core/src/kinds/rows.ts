@@ -6,7 +6,7 @@ import { stringifyJson } from "../base/json.js";
 import { marker } from "../prompt/reply-format.js";
 import { lookUp, type VariableRead } from "../prompt/template.js";
 import type { RowEntry } from "../read/entry.js";
-import { noRows, readRows } from "../read/read-corpus.js";
+import { noRows, readWholeRows } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { Row } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
@@ -147,9 +147,8 @@ async function* itemsOf(
   let [number, first]: [number, Row | undefined] = [0, undefined];
   for (const file of files) {
     const before = number;
-    for await (const batch of readRows(file, { field })) {
+    for await (const batch of readWholeRows(file, { field })) {
       yield batch.map((entry) => {
-        if ("error" in entry) throw new AgarError("broken-row", entry.error);
         first ??= entry.row;
         return itemOf(entry, ++number, columns, field);
       });

@@ -1,6 +1,7 @@
 import { apportion, sum } from "../base/apportion.js";
 import { AgarError, suggest } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
+import { addTo } from "../base/tally.js";
 import { type Scalar, selects } from "../record/selector.js";
 import { countPlan, type Mix, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";
@@ -50,7 +51,7 @@ function slotsIn(slice: Record<string, Scalar>, segments: readonly Segment[], se
     return new Map(counts.filter(([name]) => name === (bucket ?? name)));
   }
   for (const { values } of slotsOf(segments, seed)) {
-    if (selects(slice, values)) have.set(values.bucket, (have.get(values.bucket) ?? 0) + 1);
+    if (selects(slice, values)) addTo(have, values.bucket);
   }
   return have;
 }

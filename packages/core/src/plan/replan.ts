@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { apportion, sum } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
-import { entryOf } from "../base/tally.js";
+import { addTo, entryOf } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import { type Axis, countPlan, type Mix, type PlanValues, type Quota, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";
@@ -58,10 +58,11 @@ class Census {
   add({ bucket, ...values }: PlanValues): void {
     const entry = entryOf(this.buckets, bucket, () => ({ count: 0, axes: new Map() }));
     entry.count++;
-    for (const [axis, value] of Object.entries(values)) {
-      const counts = entryOf(entry.axes, axis, () => new Map());
-      counts.set(value, (counts.get(value) ?? 0) + 1);
-    }
+    for (const [axis, value] of Object.entries(values))
+      addTo(
+        entryOf(entry.axes, axis, () => new Map()),
+        value,
+      );
   }
 
   quotas(): Quota[] {
@@ -77,19 +78,19 @@ class Census {
 function take(quotas: readonly Quota[], values: PlanValues): PlanValues | undefined {
   const quota = quotas.find(({ bucket, count }) => bucket === values.bucket && count > 0);
   if (!quota) return undefined;
-  const cells = Object.entries(quota.axes).map(([axis, counts]) => ({
-    axis,
-    cell:
+  const cells = Object.entries(quota.axes).flatMap(([axis, counts]) => {
+    const cell =
       axis in values
         ? counts.find(([value, left]) => left > 0 && String(value) === String(values[axis]))
-        : counts.reduce((most, one) => (one[1] > most[1] ? one : most)),
-  }));
-  if (cells.some(({ cell }) => !cell)) return undefined;
+        : counts.reduce((most, one) => (one[1] > most[1] ? one : most));
+    return cell ? { axis, cell } : [];
+  });
+  if (cells.length < Object.keys(quota.axes).length) return undefined;
   quota.count--;
   const taken = { ...values };
   for (const { axis, cell } of cells) {
-    (cell as [Scalar, number])[1]--;
-    taken[axis] ??= cell?.[0] as Scalar;
+    cell[1]--;
+    taken[axis] ??= cell[0];
   }
   return taken;
 }

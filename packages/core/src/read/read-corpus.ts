@@ -80,15 +80,22 @@ export async function* readCorpus(source: string, options: ReadOptions = {}): As
   }
 }
 
+function unbroken<Whole extends RowEntry>(entry: Whole | BrokenEntry): Whole {
+  if ("error" in entry) throw new AgarError("broken-row", entry.error);
+  return entry;
+}
+
+/** As `readRows`, but it throws at the first broken row. */
+export async function* readWholeRows(source: string, options: ReadOptions = {}): AsyncIterable<RowEntry[]> {
+  for await (const batch of readRows(source, options)) yield batch.map(unbroken);
+}
+
 /** As `readCorpus`, for jobs that need every row: it throws at the first broken one, or if there are none at all. */
 export async function* readRecords(source: string, options: ReadOptions = {}): AsyncIterable<RecordEntry[]> {
   let empty = true;
   for await (const batch of readCorpus(source, options)) {
     empty = false;
-    yield batch.map((entry) => {
-      if ("error" in entry) throw new AgarError("broken-row", entry.error);
-      return entry;
-    });
+    yield batch.map(unbroken);
   }
   if (empty) throw noRows(source);
 }

@@ -59,7 +59,7 @@ export function unknownShape(problem: string, fix: string): AgarError {
 type LeafChange = (leaf: unknown, path: string[]) => unknown;
 
 /** A copy in which `change` has replaced each value that is no list or object. It is given the keys that lead there. */
-export function mapLeaves(value: unknown, change: LeafChange, path: string[] = []): unknown {
+function mapLeaves(value: unknown, change: LeafChange, path: string[] = []): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, path));
   return isRow(value) ? mapRowLeaves(value, change, path) : change(value, path);
 }

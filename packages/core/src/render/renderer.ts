@@ -41,7 +41,12 @@ export interface Segment {
 const ROLES_TO_MARK: Message["role"][][] = [["system", "user", "assistant", "tool"], ["assistant"]];
 const LAYOUTS_KEPT = 1000;
 /** A new shape of chat is rendered twice for each reply, so the work grows with the square of its length. */
-export const MOST_MESSAGES = 500;
+const MOST_MESSAGES = 500;
+
+export function assertNotTooManyMessages(messages: readonly Message[]): void {
+  if (messages.length <= MOST_MESSAGES) return;
+  throw new Unfit("too-long", `This row has over ${MOST_MESSAGES} messages.`, "Split the conversation");
+}
 
 function lengthOf({ labels }: Encoded): RowLength {
   let supervised = 0;
@@ -149,9 +154,7 @@ export class Renderer {
 
   #chat(chat: Chat): Rendered {
     const template = this.#chatTemplate();
-    if (chat.messages.length > MOST_MESSAGES) {
-      throw new Unfit("too-long", `This row has over ${MOST_MESSAGES} messages.`, "Split the conversation");
-    }
+    assertNotTooManyMessages(chat.messages);
     for (const { content, reasoning_content, ...rest } of chat.messages) {
       for (const text of [content, reasoning_content ?? "", stringifyJson(rest)]) this.#refuseControlTokens(text);
     }

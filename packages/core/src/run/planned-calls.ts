@@ -1,5 +1,5 @@
 import { sum } from "../base/apportion.js";
-import { entryOf, increment } from "../base/tally.js";
+import { addTo, entryOf, increment } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { compileJudgeRequest } from "../flavor/judge.js";
 import type { Rehearsal, RehearsedCall } from "../flavor/rehearsal.js";
@@ -149,7 +149,7 @@ export function plannedCalls(
       parents.set(source, parentOf(stages, source, values));
       const own = outputTokens / itemsPerCall(source);
       written.set(name, own / (JSON.stringify(plan.format.placeholder("x")).match(PLACEHOLDER)?.length ?? 1));
-      if (!source.once) outputs.set(source, (outputs.get(source) ?? 0) + own);
+      if (!source.once) addTo(outputs, source, own);
     }
     for (const [{ index }, tokens] of outputs) {
       for (const rule of config.stages[index]?.rules ?? []) if (inScope(rule, values)) judge(rule, 1, tokens);

@@ -78,7 +78,7 @@ export async function tryCandidate(context: StageContext, sources: Sources, slot
       const claims: Claim[] = [];
       // A parent has passed for some slot, but a rule may hold only for others.
       for (const one of lineage) {
-        const findings = await gate.checkOutput(one, given, values, claims, extent, id);
+        const findings = await gate.checkOutput(one, given, { labels: values, claims, extent, id });
         if (findings.length > 0) return rejectionOf(findings, true, { reply: asText(given[one.name]) });
       }
       // Node 20 makes a new hidden class for each object that starts with a spread and then grows.

@@ -1,7 +1,7 @@
-import { AgarError } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
 import type { Calls } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
+import { invalidFlavor } from "../flavor/invalid-flavor.js";
 import { itemLabel, type Layout } from "../flavor/layout.js";
 import type { Stage } from "../flavor/route.js";
 import type { FlavorRules } from "../flavor/rules.js";
@@ -39,6 +39,14 @@ export interface Claim {
 /** How much of its output a stage has written. A part meets only the rules that read one field at a time. */
 export type Extent = "whole" | "part";
 
+interface OutputCheck {
+  labels?: Labels;
+  /** If given, an output that passes is put here, and not yet remembered. */
+  claims?: Claim[];
+  extent?: Extent;
+  id?: string;
+}
+
 /** A candidate, just after one of its stages. */
 export interface Draft {
   id: string;
@@ -62,11 +70,7 @@ export async function prepareLinters(
   for (const rule of [...rules.row, ...rules.graders].filter(({ id }) => used.includes(id))) {
     if (!canGrade(rule)) {
       const problem = `A stage counts the findings of "${rule.id}", which has no pass mark.`;
-      throw new AgarError("invalid-flavor", {
-        at: flavor.locate(["stages"]),
-        problem,
-        fix: "Give that judge a `pass`.",
-      });
+      throw invalidFlavor(flavor.locate(["stages"]), problem, "Give that judge a `pass`.");
     }
     graders.set(rule.id, await createLinter([{ ...rule, when: undefined, unless: undefined }]));
   }
@@ -92,14 +96,11 @@ export class Gate {
       [linters.row, ...linters.stages, ...linters.graders.values()].some(({ rules }) => rules.some(isJudge));
   }
 
-  /** A stage's own rules, on every text of its output. With `claims`, the output is put there, and not yet remembered. */
+  /** A stage's own rules, on every text of its output. */
   async checkOutput(
     stage: Stage,
     given: Row,
-    labels: Labels,
-    claims?: Claim[],
-    extent: Extent = "whole",
-    id?: string,
+    { labels = {}, claims, extent = "whole", id }: OutputCheck = {},
   ): Promise<Finding[]> {
     const linter = itemAt(this.linters.stages, stage.index);
     if (linter.rules.length === 0) return [];
@@ -123,7 +124,7 @@ export class Gate {
       const findings = await this.lint(this.linters.row, { ...record, fields: [] }, applies);
       if (findings.length > 0) return findings;
     }
-    return this.checkOutput(stage, given, {});
+    return this.checkOutput(stage, given);
   }
 
   /** Lints the fields that a stage has just made final. */

@@ -179,7 +179,7 @@ export class Nests {
 
   private async vet({ stage, name }: Level, siblings: Siblings, parent: Parent, values: PlanValues): Promise<boolean> {
     const { item } = parent;
-    const [finding] = item.findings ?? (await this.context.gate.checkOutput(stage, item.values, values));
+    const [finding] = item.findings ?? (await this.context.gate.checkOutput(stage, item.values, { labels: values }));
     const outcomes = this.outcomesOf(`unfit ${name}`);
     outcomes[finding ? "bad" : "good"]++;
     if (!finding) return true;

@@ -40,7 +40,7 @@ export function assertOnceKept(flavor: Flavor, state: RunState): void {
 
 async function writeOnce(context: StageContext, stage: WritingStage): Promise<unknown> {
   const review: Review = async (given, extent) => {
-    const findings = await context.gate.checkOutput(stage, given, {}, [], extent);
+    const findings = await context.gate.checkOutput(stage, given, { claims: [], extent });
     return findings.length > 0 ? rejectionOf(findings, true) : undefined;
   };
   for (let [number, tries] = [1, 0]; ; number++) {

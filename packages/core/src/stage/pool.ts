@@ -135,10 +135,8 @@ export class Pool {
   }
 
   private dry(): DrySource {
-    const {
-      name,
-      source: { measure, stock },
-    } = this.options.stage;
+    const { name, source } = this.options.stage;
+    const { measure, stock } = source;
     const message = measure
       ? `No more prompts can be found that fit this bucket under "${measure.count}".`
       : `Its ${stock.noun} have all been used.`;
@@ -183,10 +181,8 @@ export class Pool {
   }
 
   private async examine(item: Item, { screen }: Waiter): Promise<void> {
-    const {
-      name,
-      source: { measure },
-    } = this.options.stage;
+    const { name, source } = this.options.stage;
+    const { measure } = source;
     const findings = measure ? await screen(item) : [];
     if (findings.length > 0) {
       this.unfit.push({ ...item, findings });
@@ -209,10 +205,8 @@ export class Pool {
   /** Undefined if a sample is refused or empty, since that says nothing about the prompt. */
   private async countFlagged(item: Item, owner: string): Promise<number | undefined> {
     const { context } = this;
-    const {
-      name,
-      source: { measure },
-    } = this.options.stage;
+    const { name, source } = this.options.stage;
+    const { measure } = source;
     if (!measure) return 0;
     const scope = { ...scopeOf(context.flavor), ...item.values };
     const [asker, request] = [

@@ -33,8 +33,7 @@ function isRead({ layouts, stages }: Flavor, name: string): boolean {
 export function lackOfReasoning(context: StageContext, call: ThinkingCall, hasReasoning: boolean): Finding | undefined {
   const { owner, stage, role, model } = call;
   const name = `${stage}_reasoning`;
-  const byModel = tallies.get(context) ?? new Map<string, Tally>();
-  tallies.set(context, byModel);
+  const byModel = entryOf(tallies, context, () => new Map<string, Tally>());
   const tally = entryOf(byModel, `${stage} ${model}`, () => ({ reasons: false, without: 0 }));
   tally.reasons ||= hasReasoning;
   if (hasReasoning || !isRead(context.flavor, name)) return undefined;

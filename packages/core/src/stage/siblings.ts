@@ -1,3 +1,4 @@
+import { addTo } from "../base/tally.js";
 import type { Item } from "../store/events.js";
 import type { DrySource } from "./fan-out-queue.js";
 
@@ -25,14 +26,14 @@ export class Load {
 
   add({ bucket, queue, axes }: Claim, step: 1 | -1): void {
     this.rows += step;
-    for (const key of [bucket, ...axes]) this.bump(key, step);
+    for (const key of [bucket, ...axes]) addTo(this.counts, key, step);
     // An item that was drawn is not put back.
-    if (step > 0) this.bump(queue, 1);
+    if (step > 0) addTo(this.counts, queue, 1);
     else this.onRoom?.();
   }
 
   settle({ bucket }: Claim, outcome: "accepted" | "rejected"): void {
-    this.bump(`${outcome} ${bucket}`, 1);
+    addTo(this.counts, `${outcome} ${bucket}`, 1);
   }
 
   /** A candidate that is under way may yet pass, so it counts in the item's favour. */
@@ -41,10 +42,6 @@ export class Load {
     return (
       this.count(`rejected ${bucket}`) >= FREE_REJECTIONS * (1 + this.count(`accepted ${bucket}`)) + this.count(bucket)
     );
-  }
-
-  private bump(key: string, step: number): void {
-    this.counts.set(key, this.count(key) + step);
   }
 }
 

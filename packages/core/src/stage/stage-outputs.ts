@@ -71,8 +71,7 @@ export class StageOutputs {
         const own = places[stage.name];
         const events = file ? (own ? [own] : Object.values(places)).map((at) => file.read<Output>(at)) : [];
         const known: Row = Object.assign({}, ...events.map((event) => givenIn(event, stage)));
-        const found = this.found.get(row) ?? readBack(flavor.config.record, row);
-        this.found.set(row, found);
+        const found = entryOf(this.found, row, () => readBack(flavor.config.record, row));
         const output = outputOf(stage, found, known[stage.name]);
         const labels = Object.fromEntries(Object.entries(row.labels).filter(([name]) => flavor.mix.declared.has(name)));
         const isParent = !routeOf(flavor.stages, { ...labels, bucket: String(labels.bucket) }).includes(stage);

@@ -1,15 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { removeAbandoned } from "../base/abandoned.js";
 import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { shortHash } from "../base/hash.js";
 import { assertNotInterrupted, currentJob, inform } from "../base/job.js";
 import { cacheFolder, packageRoot } from "../base/locations.js";
+import { buildFolder } from "../base/partial-files.js";
 import { redactor } from "../base/secrets.js";
 import { hubCache } from "../hub/settings.js";
 
@@ -98,23 +96,14 @@ async function installCommands(folder: string): Promise<string[][]> {
   });
 }
 
-/** Processes may race here: each installs into a folder of its own, and the first to rename it wins. */
-async function install(folder: string): Promise<void> {
-  const partial = `${folder}-${randomUUID()}.partial`;
+async function install(folder: string, partial: string): Promise<void> {
   const commands = await installCommands(partial);
   inform(`Installing TRL, PEFT and PyTorch (about 6 GB), once, into ${folder}`);
-  await mkdir(dirname(folder), { recursive: true });
-  await removeAbandoned(dirname(folder));
-  try {
-    for (const command of commands) {
-      const { failure, said } = await launch(command).exit;
-      if (!failure) continue;
-      const fix = `Run this again where PyPI can be reached and the disk has room. ${NAME_ONE}`;
-      throw new AgarError("missing-python", { problem: `TRL could not be installed:\n${said}`, fix });
-    }
-    await rename(partial, folder).catch((error) => (existsSync(folder) ? undefined : Promise.reject(error)));
-  } finally {
-    await rm(partial, { recursive: true, force: true, maxRetries: 5 });
+  for (const command of commands) {
+    const { failure, said } = await launch(command).exit;
+    if (!failure) continue;
+    const fix = `Run this again where PyPI can be reached and the disk has room. ${NAME_ONE}`;
+    throw new AgarError("missing-python", { problem: `TRL could not be installed:\n${said}`, fix });
   }
 }
 
@@ -124,6 +113,6 @@ export async function locatePython(given: string | undefined = currentJob().env.
   if (given) return /[/\\]/.test(given) ? resolve(given) : given;
   const pins = shortHash(readFileSync(pythonFile(REQUIREMENTS), "utf8"));
   const folder = resolve(cacheFolder("python"), `trl-${process.platform}-${process.arch}-${pins}`);
-  if (!existsSync(folder)) await install(folder);
+  if (!existsSync(folder)) await buildFolder(folder, (partial) => install(folder, partial));
   return interpreterIn(folder);
 }

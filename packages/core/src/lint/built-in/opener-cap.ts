@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { itemAt } from "../../base/item-at.js";
+import { addTo } from "../../base/tally.js";
 import { strictObject } from "../../base/yaml-file.js";
 import type { Span } from "../../record/finding.js";
 import type { CorpusRecord } from "../../record/record.js";
@@ -58,7 +59,7 @@ export function openerCap(options: Record<string, unknown>): Omit<CorpusRule<Pri
     },
     remember(print) {
       seen++;
-      if (print) counts.set(print.opener, (counts.get(print.opener) ?? 0) + 1);
+      if (print) addTo(counts, print.opener);
     },
   };
 }

@@ -4,10 +4,10 @@ import { mkdir, open, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { convertWeights, FORMAT, type LlamaConfig, WEIGHTS_FILE } from "@agar/local";
 import writeFileAtomic from "write-file-atomic";
-import { removeAbandoned } from "../../base/abandoned.js";
 import { shortHash } from "../../base/hash.js";
 import { inform } from "../../base/job.js";
 import { cacheFolder } from "../../base/locations.js";
+import { removeAbandoned } from "../../base/partial-files.js";
 import { type ModelFiles, readJson } from "../../hub/model-files.js";
 
 export function convertedPath(files: ModelFiles): string {

@@ -1,13 +1,12 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { findInstalled, install, type Runtime } from "@agar/local";
-import { removeAbandoned } from "../../base/abandoned.js";
 import { AgarError, messageOf } from "../../base/errors.js";
 import { shortHash } from "../../base/hash.js";
 import { assertNotInterrupted, currentJob, inform } from "../../base/job.js";
 import { cacheFolder, packageRoot } from "../../base/locations.js";
+import { buildFolder } from "../../base/partial-files.js";
 import { entryOf } from "../../base/tally.js";
 
 /** One cache may serve several kinds of machine. */
@@ -25,24 +24,17 @@ function unavailable({ name, version }: Runtime, cause: unknown): AgarError {
   });
 }
 
-/** Processes may race here: each installs into a folder of its own, and the first to rename it wins. */
 async function fetchInto(folder: string, runtime: Runtime): Promise<void> {
   const { name, version, downloadMegabytes } = runtime;
+  const { env, signal } = currentJob();
   inform(`Fetching ${name} ${version} (about ${downloadMegabytes} MB) with npm, once, into ${folder}`);
-  await mkdir(dirname(folder), { recursive: true });
-  await removeAbandoned(dirname(folder));
-  const partial = `${folder}-${randomUUID()}.partial`;
-  await mkdir(partial);
-  try {
-    const { env, signal } = currentJob();
-    await install(runtime, partial, { env: { ...process.env, ...env }, signal });
-    await rename(partial, folder);
-  } catch (error) {
-    assertNotInterrupted();
-    if (!existsSync(folder)) throw unavailable(runtime, error);
-  } finally {
-    await rm(partial, { recursive: true, force: true, maxRetries: 5 });
-  }
+  await buildFolder(folder, async (partial) => {
+    await mkdir(partial);
+    await install(runtime, partial, { env: { ...process.env, ...env }, signal }).catch((error) => {
+      assertNotInterrupted();
+      throw unavailable(runtime, error);
+    });
+  });
 }
 
 const fetching = new Map<string, Promise<void>>();

@@ -1,6 +1,6 @@
 import { itemsOf } from "../place.js";
 import { isRow } from "../values.js";
-import { type Dialect, membersOf } from "./dialect.js";
+import { type Dialect, membersOf, readCall } from "./dialect.js";
 
 /** Azure AI Foundry's agent evaluations: `query`, `response`, `tool_calls` and `tool_definitions`. */
 export const azure: Dialect = {
@@ -12,9 +12,7 @@ export const azure: Dialect = {
   part(part) {
     const type = part.peek("type");
     if (type === "tool_call" && isRow(part.peek("tool_call"))) return (_, turns) => turns.calls(part.take("tool_call"));
-    if (type === "tool_call" && (part.peek("name") ?? part.peek("function"))) {
-      return (_, turns) => turns.readCall(part) || turns.omit(part.path, "a tool call that names no function");
-    }
+    if (type === "tool_call" && (part.peek("name") ?? part.peek("function"))) return readCall;
     if (type !== "tool_result" || !("tool_result" in part.value)) return undefined;
     return (_, turns) =>
       turns.result(part, part.word("tool_call_id"), undefined, () => turns.data(part.take("tool_result")));

@@ -70,3 +70,7 @@ export function firstAlternative(alternatives: Place[], replyKeys: string[], tur
     .flatMap(membersOf)
     .map((one) => (replyKeys.includes(one.key) ? { ...one, key: "completion" } : one));
 }
+
+export const readCall: PartReader = (part, turns) => {
+  if (!turns.readCall(part)) turns.omit(part.path, "a tool call that names no function");
+};

@@ -1,10 +1,6 @@
 import { itemsOf } from "../place.js";
 import { isRow } from "../values.js";
-import { type Dialect, firstAlternative, membersOf, type PartReader } from "./dialect.js";
-
-const readCall: PartReader = (part, turns) => {
-  if (!turns.readCall(part)) turns.omit(part.path, "a tool call that names no function");
-};
+import { type Dialect, firstAlternative, membersOf, type PartReader, readCall } from "./dialect.js";
 
 const readOutput: PartReader = (part, turns) =>
   turns.result(part, part.word("call_id"), undefined, () => turns.content(part.take("output")));
