@@ -5,7 +5,7 @@ Usage: answer.py MODEL REVISION DEVICE DTYPE
 
 import json
 import sys
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from peft import PeftModel
@@ -21,7 +21,7 @@ if not placement:
 adapters = {}
 
 
-def using(folder):
+def using(folder: str | None) -> AbstractContextManager:
     global model
     if folder is None:
         return model.disable_adapter() if adapters else nullcontext()
@@ -37,14 +37,14 @@ def using(folder):
     return nullcontext()
 
 
-def score(tokens, start):
+def score(tokens: list[int], start: int) -> list[float]:
     ids = torch.tensor([tokens], device=model.device)
     logits = model(input_ids=ids[:, :-1], use_cache=False, logits_to_keep=len(tokens) - start).logits[0]
     logprobs = logits[start - len(tokens) :].float().log_softmax(-1)
     return logprobs.gather(-1, ids[0, start:, None].to(logprobs.device))[:, 0].tolist()
 
 
-def complete(prompts, settings):
+def complete(prompts: list[list[int]], settings: dict) -> list[list[int]]:
     width = max(map(len, prompts))
     ends, temperature = settings["end_tokens"], settings["temperature"]
     sampling = {"temperature": temperature, "top_p": settings["top_p"], "top_k": 0} if temperature > 0 else {}

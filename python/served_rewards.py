@@ -3,19 +3,21 @@
 import json
 import os
 import subprocess
+from collections.abc import Callable
 from functools import cache
 
 from accelerate import PartialState
 from accelerate.utils import broadcast_object_list, gather_object
+from transformers import TrainerState
 
 
 @cache
-def server():
+def server() -> subprocess.Popen:
     command = json.loads(os.environ["AGAR_REWARDS"])
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
 
-def score(step, group):
+def score(step: int, group: list[tuple[str, str]]) -> list[dict[str, float]]:
     request = {"step": step, "row": json.loads(group[0][0]), "answers": [answer for _, answer in group]}
     print(json.dumps(request), file=server().stdin, flush=True)
     reply = server().stdout.readline()
@@ -24,7 +26,7 @@ def score(step, group):
     return json.loads(reply)
 
 
-def reward(completions, row, trainer_state, log_metric, **_):
+def reward(completions: list, row: list[str], trainer_state: TrainerState, log_metric: Callable, **_) -> list[float]:
     state = PartialState()
     own = [(labels, turns[-1].get("content") or "") for labels, turns in zip(row, completions)]
     # A prompt's answers may be spread over devices, and the one monitor must see them together.

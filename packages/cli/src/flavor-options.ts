@@ -88,3 +88,15 @@ export async function overridesOf({ model = [], set, preset, trust }: FlavorFlag
     model: unnamed.length > 0 ? unnamed : undefined,
   };
 }
+
+export interface CallingFlags extends FlavorFlags, BatchFlags {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+/** The flags of a command that calls models, as the options of its job. */
+export async function callingOptionsOf<Flags extends CallingFlags>(
+  flags: Flags,
+): Promise<Omit<Flags, "set" | "model" | "batch"> & Overrides & { batch: ReturnType<typeof batchOf> }> {
+  return { ...flags, batch: batchOf(flags), ...(await overridesOf(flags)) };
+}

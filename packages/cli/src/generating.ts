@@ -1,25 +1,16 @@
 import type { JobOptions, Notice, Preview, RunResult } from "agar";
 import type { Command } from "commander";
 import { describePreview, describeRun, describeStop } from "./describe-run.js";
-import {
-  addBatchOptions,
-  addFlavorOptions,
-  type BatchFlags,
-  batchOf,
-  type FlavorFlags,
-  overridesOf,
-} from "./flavor-options.js";
+import { addBatchOptions, addFlavorOptions, batchOf, type CallingFlags, overridesOf } from "./flavor-options.js";
 import { interruptible } from "./interrupt.js";
 import { printNotice } from "./notices.js";
 import { repeatable } from "./options.js";
 import { EXIT, printResult } from "./output.js";
 
-export interface GenerateFlags extends FlavorFlags, BatchFlags {
+export interface GenerateFlags extends CallingFlags {
   pool?: string[];
   bans?: string[];
   against?: string[];
-  dryRun?: boolean;
-  json?: boolean;
 }
 
 /** The flags of every command that may write rows, apart from --bans, --against and --dry-run. */

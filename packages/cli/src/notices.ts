@@ -36,3 +36,7 @@ export function onNotice(notice: Notice): void {
   showStatus("");
   printNotice(notice);
 }
+
+export function inform(message: string): void {
+  onNotice({ type: "info", message });
+}

@@ -46,6 +46,15 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
     .join("\n");
 }
 
+/** Cuts each text to `width` characters. */
+export function shortened(rows: Table["rows"], width: number): Table["rows"] {
+  return rows.map((row) =>
+    row.map((cell) =>
+      typeof cell === "string" && cell.length > width ? `${cell.slice(0, width).toWellFormed()}…` : cell,
+    ),
+  );
+}
+
 export function titledTable({ title, note, header, rows }: Table): string {
   const lines = [colours.bold(printable(title)), note && colours.dim(printable(note)), table([header, ...rows])];
   return lines.filter(Boolean).join("\n");

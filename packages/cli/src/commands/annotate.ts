@@ -1,28 +1,18 @@
 import type { AnnotateOptions, AnnotatePreview, AnnotationResult, ScanOptions, ScanResult, Spend, Table } from "agar";
-import { count, dollars, percent, plural, Stop, shellWord } from "agar/display";
+import { count, dollars, percent, plural, shellWord } from "agar/display";
 import { type Command, InvalidArgumentError } from "commander";
 import colours from "picocolors";
 import { describeSpend } from "../describe-run.js";
 import { describeErrors } from "../findings.js";
-import {
-  addBatchOptions,
-  addFlavorOptions,
-  type BatchFlags,
-  batchOf,
-  type FlavorFlags,
-  overridesOf,
-} from "../flavor-options.js";
-import { interruptible } from "../interrupt.js";
-import { bar, onNotice, showStatus } from "../notices.js";
+import { addBatchOptions, addFlavorOptions, type CallingFlags, callingOptionsOf } from "../flavor-options.js";
+import { resumable } from "../interrupt.js";
+import { bar, inform, onNotice, showStatus } from "../notices.js";
 import { CORPUS, commaList, FIELD, wholeNumber } from "../options.js";
-import { EXIT, printable, printResult, table, titledTable } from "../output.js";
+import { EXIT, printable, printResult, shortened, table, titledTable } from "../output.js";
 
 type Options = AnnotateOptions & ScanOptions;
 
-interface Flags extends FlavorFlags, BatchFlags, Omit<Options, keyof FlavorFlags | "batch"> {
-  dryRun?: boolean;
-  json?: boolean;
-}
+type Flags = CallingFlags & Omit<Options, keyof CallingFlags>;
 
 const WIDEST_CELL = 100;
 
@@ -40,19 +30,13 @@ async function runAsking<Result extends Parameters<typeof describeErrors>[0] & {
 ): Promise<Result> {
   const onRows = (done: number, total: number): void =>
     showStatus(`${bar(done / total)} ${count(done)}/${count(total)}`);
-  const options = { ...flags, set: undefined, batch: batchOf(flags), ...(await overridesOf(flags)), onNotice };
-  const say = (message: string): void => onNotice({ type: "info", message });
-  const result = await interruptible(
+  const options = { ...(await callingOptionsOf(flags)), onNotice };
+  const result = await resumable(
     (signal) => job({ ...options, signal, onRows: process.stderr.isTTY ? onRows : undefined }),
-    say,
-  )
-    .finally(() => showStatus(""))
-    .catch((error) => {
-      if (error instanceof Stop) say("The replies so far are kept. Run this command again to go on.");
-      throw error;
-    });
+    "The replies so far are kept. Run this command again to go on.",
+  );
   process.stderr.write(describeErrors(result));
-  if (result.spend) say(`${describeSpend(result.spend)} (this corpus's total).`);
+  if (result.spend) inform(`${describeSpend(result.spend)} (this corpus's total).`);
   printResult(result, flags.json, describe);
   if (result.broken > 0) process.exitCode = EXIT.badInput;
   return result;
@@ -68,13 +52,9 @@ function describePreview({ calls, answered, usd, worst_usd }: AnnotatePreview, l
   return `${lead}${plural(calls, "call")}, ${cost}.${known}`;
 }
 
-function shortened(cell: string | number): string | number {
-  return typeof cell === "string" && cell.length > WIDEST_CELL ? `${cell.slice(0, WIDEST_CELL).toWellFormed()}…` : cell;
-}
-
 function describeAnnotation({ rule, out }: AnnotationResult, tables: Table[]): string {
   return [
-    ...tables.map((one) => titledTable({ ...one, rows: one.rows.map((row) => row.map(shortened)) }).trimEnd()),
+    ...tables.map((one) => titledTable({ ...one, rows: shortened(one.rows, WIDEST_CELL) }).trimEnd()),
     ...(rule ? [`${colours.bold("To paste under a flavor's rules")}\n${printable(rule.trimEnd())}`] : []),
     out ? `Wrote ${printable(out)}` : "Add --out FILE for each row's verdict and reason. That buys nothing again.",
   ].join("\n\n");
@@ -93,20 +73,18 @@ async function runAnnotate(corpus: string, flags: Flags): Promise<void> {
 }
 
 function describeScan(corpus: string, { patterns, readings, read, out = "" }: ScanResult): string {
-  const rows = patterns.map(({ name, in: kind, rate, phrases, examples }) =>
-    [
-      name.replace(/\s+/g, " "),
-      kind,
-      percent(rate.value),
-      `${count(rate.hits)} of ${count(rate.n)}`,
-      phrases ? "phrase" : "judge",
-      examples[0]?.id ?? "",
-    ].map(shortened),
-  );
+  const rows = patterns.map(({ name, in: kind, rate, phrases, examples }) => [
+    name.replace(/\s+/g, " "),
+    kind,
+    percent(rate.value),
+    `${count(rate.hits)} of ${count(rate.n)}`,
+    phrases ? "phrase" : "judge",
+    examples[0]?.id ?? "",
+  ]);
   return [
     `A model read ${plural(read, "row")} in ${plural(readings, "sample")}.`,
     rows.length > 0
-      ? table([["pattern", "in", "rate", "rows", "counted by", "example"], ...rows])
+      ? table([["pattern", "in", "rate", "rows", "counted by", "example"], ...shortened(rows, WIDEST_CELL)])
       : "No pattern recurs.",
     printable(`Wrote ${out}. For examples and rules: agar report ${shellWord(corpus)} --patterns ${shellWord(out)}`),
   ].join("\n\n");

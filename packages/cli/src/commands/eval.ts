@@ -1,24 +1,19 @@
 import type { EvalPreview, EvalResult, EvaluateOptions } from "agar";
-import { count, dollars, Stop, spent } from "agar/display";
+import { count, dollars, spent } from "agar/display";
 import type { Command } from "commander";
 import {
   addAskingOptions,
   addBatchOptions,
   addFlavorOptions,
-  type BatchFlags,
-  batchOf,
-  type FlavorFlags,
-  overridesOf,
+  type CallingFlags,
+  callingOptionsOf,
 } from "../flavor-options.js";
-import { interruptible } from "../interrupt.js";
+import { resumable } from "../interrupt.js";
 import { bar, onNotice, showStatus } from "../notices.js";
 import { repeatable } from "../options.js";
 import { printable, printResult, table, titledTable } from "../output.js";
 
-interface Flags extends FlavorFlags, BatchFlags, Omit<EvaluateOptions, keyof FlavorFlags | "batch"> {
-  dryRun?: boolean;
-  json?: boolean;
-}
+type Flags = CallingFlags & Omit<EvaluateOptions, keyof CallingFlags>;
 
 function describe({ tables, folder, cost_usd: usd, uncounted_calls }: EvalResult): string {
   const cost =
@@ -43,7 +38,7 @@ function describePreview({ stages, worst_usd }: EvalPreview): string {
 }
 
 async function runEval(flavor: string, flags: Flags): Promise<void> {
-  const options = { ...flags, set: undefined, batch: batchOf(flags), ...(await overridesOf(flags)), onNotice };
+  const options = { ...(await callingOptionsOf(flags)), onNotice };
   if (flags.dryRun) {
     const { previewEval } = await import("agar");
     return printResult(await previewEval(flavor, options), flags.json, describePreview);
@@ -51,17 +46,11 @@ async function runEval(flavor: string, flags: Flags): Promise<void> {
   const { evaluate } = await import("agar");
   const onAnswer = (done: number, total: number): void =>
     showStatus(`${bar(done / total)} ${count(done)}/${count(total)} answers`);
-  try {
-    const result = await interruptible(
-      (signal) => evaluate(flavor, { ...options, signal, onAnswer }),
-      (message) => onNotice({ type: "info", message }),
-    ).finally(() => showStatus(""));
-    printResult(result, flags.json, describe);
-  } catch (error) {
-    if (error instanceof Stop)
-      onNotice({ type: "info", message: "The answers so far are kept. Run it again to go on." });
-    throw error;
-  }
+  const result = await resumable(
+    (signal) => evaluate(flavor, { ...options, signal, onAnswer }),
+    "The answers so far are kept. Run it again to go on.",
+  );
+  printResult(result, flags.json, describe);
 }
 
 export function defineEval(program: Command): void {

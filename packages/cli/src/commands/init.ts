@@ -1,9 +1,9 @@
 import type { DraftOptions, DraftPlan, DraftResult } from "agar";
-import { AgarError, dollars, plural, Stop, shellWord } from "agar/display";
+import { AgarError, dollars, plural, shellWord } from "agar/display";
 import { type Command, Option } from "commander";
 import { describeSpend } from "../describe-run.js";
 import { addBatchOptions, addCapOption, type BatchFlags, batchOf } from "../flavor-options.js";
-import { interruptible } from "../interrupt.js";
+import { resumable } from "../interrupt.js";
 import { onNotice } from "../notices.js";
 import { wholeNumber } from "../options.js";
 import { printable, printResult } from "../output.js";
@@ -42,15 +42,13 @@ function describeDraft(result: DraftResult): string {
 async function draft(folder: string, description: string, flags: Flags): Promise<void> {
   const { kind, model, maxTokens, maxCost, json } = flags;
   const { draftFlavor } = await import("agar");
-  const say = (message: string): void => onNotice({ type: "info", message });
+
   const options = { kind, model, maxTokens, maxCost, batch: batchOf(flags), onNotice };
-  try {
-    const result = await interruptible((signal) => draftFlavor(folder, description, { ...options, signal }), say);
-    printResult(result, json, describeDraft);
-  } catch (error) {
-    if (error instanceof Stop) say("The replies so far are kept. Run it again to go on.");
-    throw error;
-  }
+  const result = await resumable(
+    (signal) => draftFlavor(folder, description, { ...options, signal }),
+    "The replies so far are kept. Run it again to go on.",
+  );
+  printResult(result, json, describeDraft);
 }
 
 async function startFlavor(folder: string, flags: Flags): Promise<void> {

@@ -7,7 +7,7 @@ import { addCapOption, addSettingOptions, type FlavorFlags, overridesOf } from "
 import { interruptible } from "../interrupt.js";
 import { printNotice } from "../notices.js";
 import { addRenderOptions, addRuleOptions, CORPUS, FIELD, repeatable } from "../options.js";
-import { EXIT, printable, printResult, titledTable } from "../output.js";
+import { EXIT, printable, printResult, shortened, titledTable } from "../output.js";
 
 interface Flags extends Pick<FlavorFlags, "set" | "preset">, Omit<ReportOptions, "set"> {
   eval?: string[];
@@ -35,12 +35,11 @@ async function runAudit(corpus: string, flags: Flags): Promise<void> {
   const { audit, auditTables } = await import("agar");
   const result = await audit(corpus, await optionsOf(flags));
   reportBrokenRows(result);
-  const shorten = (cell: string | number): string | number =>
-    typeof cell === "string" && cell.length > WIDEST_CELL ? `${cell.slice(0, WIDEST_CELL).toWellFormed()}…` : cell;
+
   printResult(result, flags.json, () => {
     const tables = Object.values(auditTables(result))
       .filter(({ rows }) => rows.length > 0)
-      .map((one) => titledTable({ ...one, rows: one.rows.map((row) => row.map(shorten)) }));
+      .map((one) => titledTable({ ...one, rows: shortened(one.rows, WIDEST_CELL) }));
     return [...tables, describeWarnings(result).join("\n")].join("\n\n");
   });
 }

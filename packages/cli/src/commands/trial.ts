@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import type { TrainingProgress, TrialOptions, TrialPreview, TrialResult } from "agar";
-import { AgarError, count, messageOf, Stop, spent } from "agar/display";
+import { AgarError, count, messageOf, spent } from "agar/display";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import {
   addAskingOptions,
@@ -9,9 +9,9 @@ import {
   type FlavorFlags,
   overridesOf,
 } from "../flavor-options.js";
-import { interruptible } from "../interrupt.js";
+import { resumable } from "../interrupt.js";
 import { duration, PLAIN_INTERVAL_MS } from "../live-view.js";
-import { bar, onNotice, showStatus } from "../notices.js";
+import { bar, inform, onNotice, showStatus } from "../notices.js";
 import { commaList, repeatable, wholeNumber } from "../options.js";
 import { printable, printResult, titledTable } from "../output.js";
 
@@ -93,17 +93,12 @@ async function runTrial(run: string, flags: Flags): Promise<void> {
     onNotice,
   };
   if (flags.dryRun) return printResult(await previewTrial(run, options), flags.json, describePreview);
-  try {
-    const result = await interruptible(
-      (signal) => trial(run, { ...options, ...progressView(), signal }),
-      () => onNotice({ type: "info", message: "Stopping." }),
-    ).finally(() => showStatus(""));
-    printResult(result, flags.json, describe);
-  } catch (error) {
-    if (error instanceof Stop)
-      onNotice({ type: "info", message: "Checkpoints and answers are kept. Run it again to go on." });
-    throw error;
-  }
+  const result = await resumable(
+    (signal) => trial(run, { ...options, ...progressView(), signal }),
+    "Checkpoints and answers are kept. Run it again to go on.",
+    () => inform("Stopping."),
+  );
+  printResult(result, flags.json, describe);
 }
 
 async function serveRewards(source: string, flags: FlavorFlags & { log?: string }): Promise<void> {
