@@ -39,7 +39,9 @@ function descend(parent: unknown, [key = "", ...rest]: string[], done: KeyPath, 
 function assertKnownKey(config: Row, [section = "", key = ""]: string[], at: string): void {
   const known = Object.keys(config[section] ?? {});
   if (["vars", "data", "buckets"].includes(section) && key && !known.includes(key)) {
-    throw badSetting(at, `The flavor has no "${section}.${key}".`, suggest(key, known));
+    const adding =
+      section === "buckets" ? " To add a bucket, give every share: --set 'buckets={OLD: 80, NEW: 20}'" : "";
+    throw badSetting(at, `The flavor has no "${section}.${key}".`, suggest(key, known) + adding);
   }
   const holder = ["vars", "data"].find((name) => Object.keys(config[name] ?? {}).includes(section));
   if (holder && !(section in config)) throw badSetting(at, `"${section}" is a variable.`, `Set ${holder}.${section}.`);
