@@ -211,6 +211,19 @@ describe("tool-calls", async () => {
     ["a tag that only starts alike", [saying("Add a <tool_callout> here.")]],
   ])("passes %s", async (_, turns, row) => expect(await lint(turns, row)).toEqual([]));
 
+  it("reads a schema that names its types as Python does", async () => {
+    const properties = {
+      size: { type: "float" },
+      pair: { type: "tuple" },
+      note: { type: "any" },
+      type: { type: "str" },
+    };
+    const row = { tools: [{ name: "send", parameters: { type: "dict", properties, required: ["size"] } }] };
+    expect(await lint([calling(call({ size: 1.5, pair: [1, 2], note: 3, type: "a" }))], row)).toEqual([]);
+    const wrong = await lint([calling(call({ size: "large" }))], row);
+    expect(wrong.map(({ message }) => message)).toEqual([expect.stringMatching(/^send\.size: /)]);
+  });
+
   it.each([
     ["an unknown tool", [calling(call({}, "sned"))]],
     ["a missing argument", [calling(call({}))]],
@@ -232,7 +245,7 @@ describe("tool-calls", async () => {
     ["a call by the user", [{ ...calling(call({ to: "a" })), role: "user" }]],
     ["a bad argument in Anthropic's blocks", [saying([use({ to: null })])]],
     ["Anthropic's result for no call", [saying([use({ to: "a" })]), answering("2")]],
-    ["a schema that cannot be read", [calling(call({}))], { tools: [{ name: "send", parameters: { type: "dict" } }] }],
+    ["a schema that cannot be read", [calling(call({}))], { tools: [{ name: "send", parameters: { type: "thing" } }] }],
     ["a stray closing tag", [saying("Sent.</function_calls>")]],
     ["Mistral's marker", [saying('[TOOL_CALLS] [{"name": "send"}]')]],
   ])("flags %s", async (_, turns, row) => expect(await lint(turns, row)).toHaveLength(1));

@@ -10,12 +10,30 @@ import type { Check, Report } from "../rule.js";
 const NAME = /^[\w.-]{1,128}$/;
 const MARKUP = /<\/?(?:tool_call|tool_use|function_calls?)\b[^<>\n]{0,80}>|\[TOOL_CALLS\]/;
 
+/** Function-calling data sets such as BFCL name a schema's types as Python does. */
+const PYTHON_TYPES = new Map<unknown, string | undefined>(
+  Object.entries({
+    dict: "object",
+    list: "array",
+    tuple: "array",
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    any: undefined,
+  }),
+);
+
+function withJsonTypes(key: string, value: unknown): unknown {
+  return key === "type" && PYTHON_TYPES.has(value) ? PYTHON_TYPES.get(value) : value;
+}
+
 const validators = new Map<string, z.ZodType>();
 
 function validatorOf(schema: unknown): z.ZodType {
   const key = JSON.stringify(schema);
   if (validators.size > 1000) validators.clear();
-  return entryOf(validators, key, () => z.fromJSONSchema(JSON.parse(key)));
+  return entryOf(validators, key, () => z.fromJSONSchema(JSON.parse(key, withJsonTypes)));
 }
 
 export function callFaults({ function: call }: ToolCall, tools: readonly Row[] | undefined): string[] {
