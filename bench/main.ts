@@ -12,6 +12,8 @@ import { reports } from "./report.js";
 import { documentFolder, documentTopup, millionRows } from "./scale.js";
 import { nearDuplicates } from "./similarity/near-duplicates.js";
 import { overlap } from "./similarity/overlap.js";
+import { overlapDocuments } from "./similarity/overlap-documents.js";
+import { paraphrases } from "./similarity/paraphrases.js";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   calls: callsPerSecond,
@@ -20,6 +22,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   kill,
   "overlap-short": overlap("short"),
   "overlap-long": overlap("long"),
+  "overlap-documents": overlapDocuments,
+  paraphrases,
   "near-duplicates": nearDuplicates,
   million: millionRows,
   "documents-topup": documentTopup,

@@ -145,3 +145,19 @@ test("on a stage, no answer to a paraphrase is bought, and a top-up remembers th
   expect(model.prompts.filter((prompt) => prompt.startsWith("Answer"))).toHaveLength(3);
   expect((await check(folder)).failed).toBe(0);
 });
+
+test("a quick search finds close rewordings and every copy, however far apart, and keeps near misses", async () => {
+  const firsts = ["How do I convert Celsius to Fahrenheit?", "Is a fiddle the same thing as a violin?", SKY[0]];
+  const between = Array.from({ length: 3000 }, (_, order) => `Order ${order} holds ${order + 7000} lanterns.`);
+  const repeats = ["Are the violin and the fiddle the same thing?", ...Array(40).fill("why is the sky blue")];
+  const corpus = corpusOf([...firsts, ...between, "How do I convert Fahrenheit to Celsius?", ...repeats]);
+  const { stdout } = await agar(["check", corpus, "--only", "paraphrase", "--quick", "--json"]);
+  const originals = JSON.parse(stdout).findings.map(({ detail }) => detail.row.split(":").at(-1));
+  expect(originals).toEqual(["2", ...Array(40).fill("3")]);
+});
+
+test("a quick search is refused where it would do nothing", async () => {
+  const corpus = corpusOf(SKY);
+  await expect(check(corpus, { only: ["near-duplicate"], quick: true })).rejects.toMatchObject({ code: "idle-flag" });
+  await expect(flagged(SKY, { quick: true, embedder: "local/other/model" })).rejects.toThrow(/default embedder/);
+});

@@ -5,6 +5,7 @@ Prints the ids of the rows that semhash drops.
 
 import json
 import sys
+import time
 
 from model2vec import StaticModel
 
@@ -29,4 +30,4 @@ else:
         rows = [json.loads(line) for line in file]
     index = SemHash.from_records(rows, columns=["text"], model=StaticModel.from_pretrained(folder))
     dropped = [duplicate.record["id"] for duplicate in index.self_deduplicate().filtered]
-    print(json.dumps({"dropped": dropped}))
+    print(json.dumps({"dropped": dropped, "cpuSeconds": time.process_time()}))

@@ -1,14 +1,13 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom, shuffled } from "@agar/core/base/random.js";
-import { hubCache } from "@agar/core/hub/settings.js";
-import { openEvalIndex } from "@agar/core/lint/similarity/eval-index.js";
 import { evalItem } from "@agar/core/lint/similarity/eval-items.js";
 import { WordingSearch } from "@agar/core/lint/similarity/wording-search.js";
 import type { Finding } from "@agar/core/record/finding.js";
 import type { Message } from "@agar/core/record/record.js";
 import { type Benchmark, medianRun, type Settings, type Table } from "../benchmark.js";
 import { runCheck, runPeer, versioned, withScratch } from "../programs.js";
+import { coldCache } from "./cold-cache.js";
 import { edited, loadData, type PublicData, readJsonl, writeJsonl } from "./data.js";
 
 const THRESHOLD = 0.85;
@@ -52,10 +51,7 @@ async function measure({ data: folder, includes }: Settings, workload: Workload,
     join(scratch, name),
   ) as [string, string, string, string];
 
-  // Cold means no stored vector. The model is already downloaded, as the peer's is.
-  await openEvalIndex([data.ifevalPath]);
-  mkdirSync(cache);
-  symlinkSync(hubCache(process.env), join(cache, "hub"));
+  await coldCache(cache);
   const cold = await runCheck([corpus, "--against", data.ifevalPath, "--rejects", rejects], { AGAR_CACHE: cache });
   const warm = await medianRun(3, (repeat) => {
     writeFileSync(bans, `a phrase banned later as number ${repeat}\n`);

@@ -1,40 +1,13 @@
 // Usage: tsx bench/similarity/paraphrase-recall.ts DATA
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type CompactVector, compact, cosine } from "@agar/core/embed/compact-vector.js";
 import { openEmbedder } from "@agar/core/embed/embedder.js";
 import { paraphraseScore, type Reading } from "@agar/core/lint/paraphrase/likeness.js";
 import { termsOf } from "@agar/core/lint/paraphrase/terms.js";
 import { paraphraseOptions } from "@agar/core/lint/similarity/config.js";
-import { readJsonl, runAlone } from "./data.js";
-
-interface Pair {
-  a: string;
-  b: string;
-  isSame: boolean;
-}
+import { runAlone } from "./data.js";
+import { labelledPairs, type Pair } from "./pairs.js";
 
 const { threshold, embedder } = paraphraseOptions.parse({});
-
-/** People scored each pair from 0 to 5. From 4 it is "mostly equivalent", and up to 3 "important information differs". */
-function stsPairs(folder: string, year: string, name: string): Pair[] {
-  const lines = (kind: string, file: string): string[] =>
-    readFileSync(join(folder, "sts", kind, year, "test", file), "utf8")
-      .trim()
-      .split("\n");
-  const scores = lines("goldstandards", `STS.gs.${name}.txt`).map(Number);
-  return lines("datasets", `STS.input.${name}.txt`).flatMap((line, index) => {
-    const [[a = "", b = ""], score = 0] = [line.trim().split("\t"), scores[index]];
-    return score > 3 && score < 4 ? [] : [{ a, b, isSame: score >= 4 }];
-  });
-}
-
-/** The score was fitted to the other half. */
-function questionPairs(folder: string): Pair[] {
-  return readJsonl<{ a: string; b: string; same_answer: boolean }>(join(folder, "fow-cache/pairs.jsonl"))
-    .filter((_, index) => index % 2 === 1)
-    .map(({ a, b, same_answer }) => ({ a, b, isSame: same_answer }));
-}
 
 function figuresOf(pairs: readonly Pair[], flags: (pair: Pair) => boolean): string {
   const flagged = pairs.filter(flags);
@@ -57,9 +30,8 @@ async function measure(pairs: readonly Pair[]): Promise<object> {
   };
 }
 
-await runAlone(import.meta.url, async (folder) => ({
-  questions: await measure(questionPairs(folder)),
-  captions: await measure(stsPairs(folder, "semeval-2012", "MSRvid")),
-  news: await measure(stsPairs(folder, "semeval-2012", "MSRpar")),
-  headlines: await measure(stsPairs(folder, "sts-2013", "headlines")),
-}));
+await runAlone(import.meta.url, async (folder) => {
+  const figures: Record<string, object> = {};
+  for (const [name, pairs] of Object.entries(labelledPairs(folder))) figures[name] = await measure(pairs);
+  return figures;
+});

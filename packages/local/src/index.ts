@@ -5,7 +5,7 @@ export { convertWeights, FORMAT } from "./convert.js";
 export type { Decoder } from "./decoder.js";
 export { floatsOf } from "./floats.js";
 export { WEIGHTS_FILE } from "./llama-graph.js";
-export { OnnxGraph } from "./onnx-graph.js";
+export { OnnxGraph, weightsIn } from "./onnx-graph.js";
 export { findInstalled, install, ONNX_RUNTIME, type Runtime, TRANSFORMERS } from "./runtimes.js";
 export { logprobOf, sampleToken } from "./sample.js";
 export { ONNX_BUILDS, type OnnxBuild, openSerialDecoder } from "./serial-decoder.js";

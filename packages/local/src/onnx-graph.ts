@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 
-/** The part of onnx.proto that we write. */
+/** The part of onnx.proto that we use. */
 const SCHEMA = `syntax = "proto2";
 message Model { optional int64 ir_version = 1; optional Graph graph = 7; repeated Opset opset_import = 8; }
 message Opset { optional string domain = 1; optional int64 version = 2; }
@@ -17,12 +17,26 @@ message Attribute {
 }
 message Tensor {
   repeated int64 dims = 1; optional int32 data_type = 2; repeated float float_data = 4; repeated int64 int64_data = 7;
-  optional string name = 8; repeated Entry external_data = 13; optional int32 data_location = 14;
+  optional string name = 8; optional bytes raw_data = 9; repeated Entry external_data = 13; optional int32 data_location = 14;
 }
 message Entry { optional string key = 1; optional string value = 2; }
 message Value { optional string name = 1; optional Type type = 2; }
 message Type { optional TensorType tensor_type = 1; }
 message TensorType { optional int32 elem_type = 1; }`;
+
+/** Loaded late, since most commands touch no graph. */
+function modelType(): import("protobufjs").Type {
+  const protobuf: typeof import("protobufjs") = createRequire(import.meta.url)("protobufjs");
+  return protobuf.parse(SCHEMA).root.lookupType("Model");
+}
+
+/** The bytes of a tensor that an ONNX file holds. */
+export function weightsIn(file: Uint8Array, name: string): Uint8Array | undefined {
+  const model: { graph?: { initializer: { name: string; rawData: Uint8Array }[] } } = modelType().decode(
+    file,
+  ) as object;
+  return model.graph?.initializer.find((tensor) => tensor.name === name)?.rawData;
+}
 
 /** ONNX's numbers for element types, under the names that safetensors uses. */
 export const ELEMENT_TYPES = { F32: 1, U8: 2, I32: 6, I64: 7, F16: 10, BF16: 16 } as const;
@@ -97,10 +111,9 @@ export class OnnxGraph {
       { domain: "", version: 23 },
       { domain: "com.microsoft", version: 1 },
     ];
-    // Loaded late, since most commands write no graph.
-    const protobuf: typeof import("protobufjs") = createRequire(import.meta.url)("protobufjs");
-    const model = protobuf.parse(SCHEMA).root.lookupType("Model");
-    return model.encode({ irVersion: 11, graph: { name: "graph", ...this.#graph }, opsetImport }).finish();
+    return modelType()
+      .encode({ irVersion: 11, graph: { name: "graph", ...this.#graph }, opsetImport })
+      .finish();
   }
 
   #constant(tensor: object): string {

@@ -81,6 +81,7 @@ export function defineCheck(program: Command): void {
     .option("--flavor <flavor>", "use this flavor's rules (default for a run: its frozen flavor)");
   addRuleOptions(command)
     .option(...FIELD)
+    .option("--quick", "have paraphrase find only close rewordings, in a fraction of the time")
     .option("--keep <file>", "write the passing rows as JSONL")
     .option("--rejects <file>", "write the other rows as JSONL, with their findings")
     .option(

@@ -66,7 +66,7 @@ async function assertNewRulesRead(run: string, options: CheckOptions): Promise<v
 }
 
 /** A fix applies all of a run's rules, as the run will keep them. */
-const INSPECT_ONLY = ["only", "keep", "rejects", "field", "threshold", "embedder", "evalField"] as const;
+const INSPECT_ONLY = ["only", "keep", "rejects", "field", "threshold", "embedder", "evalField", "quick"] as const;
 const FIX_ONLY = ["drop", "dropLabel"] as const;
 
 export function assertNoIdleFlag(options: CheckOptions & FixOptions, fix = false): void {

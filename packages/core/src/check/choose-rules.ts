@@ -12,6 +12,8 @@ export interface RuleChoice {
   embedder?: string;
   /** The key that holds an eval item's text, if the eval sets' shape is not known. */
   evalField?: string;
+  /** Has `paraphrase` find only close rewordings, in a fraction of the time. */
+  quick?: boolean;
 }
 
 /** The built-ins that `only` names and nothing declares. */
@@ -26,7 +28,10 @@ export function namedBuiltIns({ only = [] }: RuleChoice, declared: readonly stri
 }
 
 /** Gives the similarity flags to the configs that they are meant for. A flag that reaches none is an error. */
-export function tune(configs: readonly RuleConfig[], { only, threshold, embedder, evalField }: RuleChoice): void {
+export function tune(
+  configs: readonly RuleConfig[],
+  { only, threshold, embedder, evalField, quick }: RuleChoice,
+): void {
   const using = (name: string): RuleConfig[] =>
     configs.filter((config) => checkNameOf(config) === name && (only?.includes(config.id) ?? true));
   const overlaps = using(EVAL_OVERLAP);
@@ -35,10 +40,11 @@ export function tune(configs: readonly RuleConfig[], { only, threshold, embedder
     ["--threshold", "threshold", threshold, firstOf(overlaps, using(NEAR_DUPLICATE), using(PARAPHRASE))],
     ["--embedder", "embedder", embedder, firstOf(overlaps, using(PARAPHRASE))],
     ["--eval-field", "field", evalField, overlaps],
+    ["--quick", "quick", quick, using(PARAPHRASE)],
   ] as const) {
     if (value === undefined) continue;
     if (targets.length === 0) {
-      const fix = "Add --against EVALSET, or leave it out.";
+      const fix = `Add ${key === "quick" ? "--only paraphrase" : "--against EVALSET"}, or leave it out.`;
       throw new AgarError("idle-flag", { at: flag, problem: "No rule of this check uses it.", fix });
     }
     for (const config of targets) config.options = { ...config.options, [key]: value };

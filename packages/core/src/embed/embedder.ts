@@ -7,7 +7,7 @@ import type { Encode, Encoder } from "./encoder.js";
 import { endpointEncoder } from "./endpoint-encoder.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { openLocalEncoder } from "./local-encoder.js";
-import { dot } from "./search.js";
+import { dot, toUnitLength } from "./search.js";
 import type { Spender } from "./spender.js";
 
 export interface EmbedContext {
@@ -58,7 +58,7 @@ function fingerprinted(name: string, { identity, encode }: Encoder): Encoder["id
   async function ask(): Promise<string> {
     try {
       const endpoint = await identity();
-      return `${endpoint} ${fingerprintOf(endpoint, (await encode(FINGERPRINTED)).map(toUnitLength))}`;
+      return `${endpoint} ${fingerprintOf(endpoint, (await encode(FINGERPRINTED)).map(checkedUnit))}`;
     } catch (error) {
       throw failure(name, error);
     }
@@ -98,7 +98,7 @@ function cached(
     const vectors = new Map<string, Float32Array | undefined>();
     // Each call's vectors are kept as they come, so a stop loses none that were paid for.
     async function fetch(some: string[]): Promise<void> {
-      const fresh = (await encode(some)).map(toUnitLength);
+      const fresh = (await encode(some)).map(checkedUnit);
       cache.set(some, fresh);
       for (const [index, vector] of fresh.entries()) vectors.set(itemAt(some, index), vector);
     }
@@ -120,10 +120,9 @@ function cached(
   };
 }
 
-function toUnitLength(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector));
+function checkedUnit(vector: Float32Array): Float32Array {
+  const square = dot(vector, vector);
   // Such a vector would resemble nothing, and so pass every text.
-  if (!(length > 0 && length < Infinity)) throw new Error("a vector is empty, all zeros or not made of numbers.");
-  for (let index = 0; index < vector.length; index++) vector[index] = (vector[index] ?? 0) / length;
-  return vector;
+  if (!(square > 0 && square < Infinity)) throw new Error("a vector is empty, all zeros or not made of numbers.");
+  return toUnitLength(vector);
 }

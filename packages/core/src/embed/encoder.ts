@@ -1,3 +1,5 @@
+import type { TokenTable } from "./token-table.js";
+
 /** A way to turn texts into vectors, before any caching or normalising. */
 export type Encode = (texts: readonly string[]) => Promise<Float32Array[]>;
 
@@ -9,6 +11,8 @@ export interface Encoder {
   textsPerCall?: number;
   /** A faster, rougher model, whose cosines are within `margin` of the true ones. */
   screen?: { encode: Encode; margin: number };
+  /** Only for a model on which a search by its tokens has been measured. */
+  tokenTable?(): Promise<TokenTable>;
   /** False for a model that maps unrelated texts in other scripts close together. */
   readsAllScripts(): Promise<boolean>;
 }

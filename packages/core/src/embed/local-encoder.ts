@@ -7,6 +7,7 @@ import { itemAt } from "../base/item-at.js";
 import { type ModelFiles, modelFiles, stampOf } from "../hub/model-files.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { openSession, type Session, THREADS } from "./onnx.js";
+import { idsOf, readTokenTable } from "./token-table.js";
 
 const WEIGHTS = "onnx/model.onnx";
 const QUANTISED_WEIGHTS = "onnx/model_quantized.onnx";
@@ -18,8 +19,8 @@ const SCREEN_MARGINS = new Map([["Xenova/all-MiniLM-L6-v2", 0.1]]);
 /** Larger batches are no faster per token, and they keep the event loop waiting. */
 const BATCH_TOKENS = 256 * THREADS;
 
-/** Far more than any model reads, so that a huge text is not tokenised only to be cut. */
-const MAX_CHARACTERS = 20_000;
+/** Padding costs as much as text. */
+const MAX_PADDING = 0.1;
 
 interface Settings {
   _name_or_path?: string;
@@ -64,6 +65,9 @@ export async function openLocalEncoder(model: string): Promise<Encoder> {
     identity: async () => JSON.stringify(stamps),
     encode: encodeWith(WEIGHTS),
     screen: margin ? { encode: encodeWith(QUANTISED_WEIGHTS), margin } : undefined,
+    tokenTable: margin
+      ? once(async () => readTokenTable(join(folder, QUANTISED_WEIGHTS), await tokenizer()))
+      : undefined,
     // Multilingual vocabularies have over 100,000 entries, and those of other single languages lack this word.
     readsAllScripts: async () => {
       const vocabulary = await tokenizer();
@@ -92,14 +96,16 @@ async function encode(
   session: Session,
   settings: Settings,
 ): Promise<Float32Array[]> {
-  const encodings = await tokenizer.encodeBatch(texts.map((text) => text.slice(0, MAX_CHARACTERS)));
-  const longestFirst = encodings
-    .map((encoding, index) => ({ ids: encoding.getIds(), index }))
+  const longestFirst = (await idsOf(texts, tokenizer))
+    .map((ids, index) => ({ ids, index }))
     .sort((left, right) => right.ids.length - left.ids.length);
   const vectors = new Array<Float32Array>(texts.length);
   while (longestFirst.length > 0) {
     const length = itemAt(longestFirst, 0).ids.length;
-    const batch = longestFirst.splice(0, Math.max(1, Math.floor(BATCH_TOKENS / length)));
+    const batch = longestFirst
+      .slice(0, Math.max(1, Math.floor(BATCH_TOKENS / length)))
+      .filter(({ ids }) => ids.length >= (1 - MAX_PADDING) * length);
+    longestFirst.splice(0, batch.length);
     const { states, width } = await runBatch(session, batch, length);
     batch.forEach(({ ids, index }, row) => {
       const tokens = settings.pooling_mode_cls_token ? 1 : ids.length;

@@ -64,3 +64,10 @@ export function dot(left: Float32Array, right: Float32Array): number {
   for (let index = 0; index < left.length; index++) total += (left[index] ?? 0) * (right[index] ?? 0);
   return total;
 }
+
+/** In place. A vector of zeros stays as it is. */
+export function toUnitLength(vector: Float32Array): Float32Array {
+  const scale = 1 / (Math.sqrt(dot(vector, vector)) || 1);
+  for (let index = 0; index < vector.length; index++) vector[index] = (vector[index] ?? 0) * scale;
+  return vector;
+}

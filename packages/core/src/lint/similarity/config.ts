@@ -29,14 +29,25 @@ export const nearDuplicateOptions = z.strictObject({
   ignore,
 });
 
-export const paraphraseOptions = z.strictObject({
-  threshold: z.number().gt(0).lt(1).default(0.5).describe("The score from which a row is flagged. It is not a cosine."),
-  embedder: z
-    .string()
-    .regex(/^local\/./, "Name a local embedder: local/<Hugging Face id or folder>")
-    .default(DEFAULT_EMBEDDER),
-  ignore,
-});
+export const paraphraseOptions = z
+  .strictObject({
+    threshold: z
+      .number()
+      .gt(0)
+      .lt(1)
+      .default(0.5)
+      .describe("The score from which a row is flagged. It is not a cosine."),
+    embedder: z
+      .string()
+      .regex(/^local\/./, "Name a local embedder: local/<Hugging Face id or folder>")
+      .default(DEFAULT_EMBEDDER),
+    quick: z.boolean().default(false).describe("Finds only close rewordings, in a fraction of the time."),
+    ignore,
+  })
+  .refine(({ quick, embedder }) => !quick || embedder === DEFAULT_EMBEDDER, {
+    path: ["quick"],
+    message: "A quick search works only with the default embedder",
+  });
 
 /** As the user writes them: the rules fill in the defaults. */
 export type EvalOverlapOptions = z.input<typeof evalOverlapOptions>;

@@ -5,10 +5,14 @@ import { dot, VectorSearch } from "../../embed/search.js";
 import type { Span } from "../../record/finding.js";
 import type { SharedWording } from "./containment.js";
 import { type EvalItem, evalItem } from "./eval-items.js";
+import { Shortlist } from "./shortlist.js";
 import { type Window, WordingSearch } from "./wording-search.js";
 
 /** Vectors held at once, however long a text is. */
 const CHUNK_WINDOWS = 4096;
+
+/** In characters. Up to here, the model reads every window of a text. */
+const SHORT_TEXT = 1500;
 
 export interface Match extends Span {
   item: number;
@@ -38,6 +42,7 @@ export class OverlapSearch {
   /** The item in each column of `#vectors`. */
   #columns: number[] = [];
   #vectors: VectorSearch | undefined;
+  #shortlist: Shortlist | undefined;
   readonly #embedder: Encoder;
   readonly #threshold: number;
 
@@ -57,7 +62,9 @@ export class OverlapSearch {
       const reading = this.#wording.read(text, everyPassage);
       const query = { containment: reading.lead && toMatch(reading.lead) };
       queries.push(query);
-      for (const window of reading.windows) if (allScripts || !window.nonLatin) windows.push({ ...window, query });
+      const readable = reading.windows.filter(({ nonLatin }) => allScripts || !nonLatin);
+      for (const window of text.length > SHORT_TEXT ? await this.#likeliest(readable) : readable)
+        windows.push({ ...window, query });
     }
     for (let first = 0; first < windows.length; first += CHUNK_WINDOWS) {
       await this.#scoreWindows(windows.slice(first, first + CHUNK_WINDOWS), allScripts);
@@ -65,6 +72,16 @@ export class OverlapSearch {
     return queries.map(({ cosine, containment }) =>
       cosine?.overlaps || (cosine && !containment?.overlaps) ? cosine : containment,
     );
+  }
+
+  async #likeliest(windows: Window[]): Promise<Window[]> {
+    const table = await this.#embedder.tokenTable?.();
+    if (!table) return windows;
+    this.#shortlist ??= await Shortlist.open(table, this.#items, this.#threshold);
+    const chosen: Window[] = [];
+    for (let first = 0; first < windows.length; first += CHUNK_WINDOWS)
+      chosen.push(...(await this.#shortlist.of(windows.slice(first, first + CHUNK_WINDOWS))));
+    return chosen;
   }
 
   async #scoreWindows(windows: readonly QueryWindow[], allScripts: boolean): Promise<void> {

@@ -1,0 +1,60 @@
+import { itemAt } from "../../base/item-at.js";
+import { VectorSearch } from "../../embed/search.js";
+import type { TokenTable } from "../../embed/token-table.js";
+import type { EvalItem } from "./eval-items.js";
+import { type Gist, gistReader, type ReadGists, vectorOf } from "./gists.js";
+import type { Window } from "./wording-search.js";
+
+/** The nearest windows of a text are read up to this many tokens, however far they are. */
+const ALWAYS_READ_TOKENS = 100;
+
+/** The model leans on how an item begins, so a window may match this many characters of a long one and no more. */
+const OPENING = 200;
+
+/**
+ * The cosine of gists below which the model's does not reach `threshold`. It lies under the lowest that was seen
+ * (docs/benchmarks.md). Long windows have more in common with anything, and with their own rewordings.
+ */
+function floorFor(threshold: number, { length }: Gist): number {
+  const doublings = Math.log2(Math.min(Math.max(length / 12, 1), 4));
+  return 0.36 + 0.06 * doublings - 2.5 * Math.max(0, 0.85 - threshold);
+}
+
+/** Chooses the windows of a long text that the model reads: those whose gist comes near an eval item's. */
+export class Shortlist {
+  private constructor(
+    private readonly read: ReadGists,
+    private readonly items: VectorSearch,
+    private readonly threshold: number,
+  ) {}
+
+  static async open(table: TokenTable, items: readonly EvalItem[], threshold: number): Promise<Shortlist> {
+    const read = gistReader(table);
+    const texts = items.map(({ text }) => text);
+    const openings = texts.filter(({ length }) => length > 1.5 * OPENING).map((text) => text.slice(0, OPENING));
+    return new Shortlist(read, new VectorSearch((await read([...texts, ...openings])).map(vectorOf)), threshold);
+  }
+
+  async of(windows: readonly Window[]): Promise<Window[]> {
+    const gists = await this.read(windows.map(({ text }) => text));
+    const ranked: { window: Window; tokens: number; surplus: number }[] = [];
+    await this.items.scan(gists.map(vectorOf), (scores, index) => {
+      let best = -1;
+      for (let item = 0; item < scores.length; item++) best = Math.max(best, scores[item] ?? 0);
+      const gist = itemAt(gists, index);
+      ranked.push({
+        window: itemAt(windows, index),
+        tokens: gist.length,
+        surplus: best - floorFor(this.threshold, gist),
+      });
+    });
+    const chosen: Window[] = [];
+    let read = 0;
+    for (const { window, tokens, surplus } of ranked.sort((left, right) => right.surplus - left.surplus)) {
+      if (surplus < 0 && read > 0 && read + tokens > ALWAYS_READ_TOKENS) continue;
+      chosen.push(window);
+      read += tokens;
+    }
+    return chosen;
+  }
+}
