@@ -1,6 +1,7 @@
 import { entryOf } from "../base/tally.js";
 import { openerCap, WORD } from "../lint/built-in/opener-cap.js";
 import { normalise } from "../lint/normalise.js";
+import { sentencesOf } from "../lint/similarity/windows.js";
 import type { FieldKind } from "../record/record.js";
 
 export interface Repeat {
@@ -36,9 +37,10 @@ export function wordsOf(text: string): string[] {
   return normalise(text, { foldCase: true }).text.match(WORD) ?? [];
 }
 
-export function sentencesOf(text: string): string[] {
-  const pieces = text.split(/(?<=[.!?]["'”’)*]{0,2})\s|(?<=[。！？\n])/);
-  return pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece)).map((piece) => piece.trim());
+/** The sentences that hold a word. */
+export function statementsOf(text: string): string[] {
+  const sentences = sentencesOf(text).map(({ start, end }) => text.slice(start, end));
+  return sentences.filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }
 
 /** Each text's opener, as `opener-cap` sees it. */
@@ -63,7 +65,7 @@ export function repeatsIn(texts: readonly (string | undefined)[]): Repeat[] {
 
 function closingsOf(texts: readonly string[]): Repeat[] {
   const lasts = texts.map((text) => {
-    const [before, last] = sentencesOf(text.slice(-1000)).slice(-2);
+    const [before, last] = statementsOf(text.slice(-1000)).slice(-2);
     return before && last ? wordsOf(last) : undefined;
   });
   const isLong = (words: string[]): boolean => words.length > CLOSING_WORDS;

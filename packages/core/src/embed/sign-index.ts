@@ -42,6 +42,10 @@ export class SignIndex<Item> {
   readonly #items: Item[] = [];
   #signs = new Int32Array(1024);
 
+  get items(): readonly Item[] {
+    return this.#items;
+  }
+
   add(vector: CompactVector, item: Item): void {
     const signs = signsOf(vector);
     const end = this.#items.push(item) * signs.length;

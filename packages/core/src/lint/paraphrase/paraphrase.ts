@@ -6,7 +6,7 @@ import { openEmbedder } from "../../embed/embedder.js";
 import type { Encoder } from "../../embed/encoder.js";
 import { SignIndex } from "../../embed/sign-index.js";
 import type { CorpusRecord, Field } from "../../record/record.js";
-import type { CorpusRule } from "../rule.js";
+import type { CorpusRule, RuleMemory } from "../rule.js";
 import { type ParaphraseOptions, paraphraseOptions } from "../similarity/config.js";
 import { gistReader } from "../similarity/gists.js";
 import { profileOf } from "../similarity/grams.js";
@@ -89,7 +89,17 @@ export function paraphraseRule(options: ParaphraseOptions = {}): Omit<CorpusRule
     return undefined;
   }
 
+  const memory: RuleMemory<[readonly Known[], typeof lexicon]> = {
+    save: () => [index.items, lexicon],
+    restore([rows, words]) {
+      for (const row of rows) index.add(row.vector, row);
+      for (const [word, vector] of words) lexicon.set(word, vector);
+    },
+  };
+
   return {
+    // A quick search must see each row again, since it holds no vector of most.
+    memory: quick ? undefined : memory,
     in: ["user", "text"],
     prepare: async () => void (await open()),
     async fingerprint(records) {
