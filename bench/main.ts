@@ -44,7 +44,7 @@ const program = new Command("npm run bench --")
   .option("--repeats <n>", "runs of each tool, where a median is taken", Number)
   .option("--seeds <list>", "for latency and replacement", "0,1,2,3,4")
   .option("--scale <share>", "a share of the full size, for a quick look", Number, 1)
-  .option("--data <folder>", "the public files that docs/similarity.md lists")
+  .option("--data <folder>", "the public files that docs/benchmarks.md lists")
   .parse();
 
 const { tools, repeats, seeds, scale, data } = program.opts();

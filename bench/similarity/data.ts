@@ -29,7 +29,7 @@ export interface PublicData {
   vendorAnswers: string[];
 }
 
-/** The folder's layout is described in docs/similarity.md. */
+/** The folder's layout is described in docs/benchmarks.md. */
 export function loadData(folder: string): PublicData {
   const rows = (path: string): Record<string, string>[] => readJsonl(join(folder, path));
   const column = (path: string, key: string): string[] => rows(path).map((row) => row[key] as string);

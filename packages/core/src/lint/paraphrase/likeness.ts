@@ -21,7 +21,7 @@ const MAX_OWN_WORDS = 40;
 /** Two words that are this close can stand for each other. */
 const SYNONYM = 0.7;
 
-/** A logistic regression. docs/similarity.md names the pairs that it was fitted to. */
+/** A logistic regression. docs/benchmarks.md names the pairs that it was fitted to. */
 const WEIGHTS = {
   bias: -1.65,
   cosine: 9.41,
