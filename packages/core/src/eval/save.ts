@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { inform, warn } from "../base/job.js";
+import { currentJob } from "../base/job.js";
 import { JOURNAL_FILE } from "../call/standalone.js";
 import { hashOf } from "../store/file-hash.js";
 import { isReplaceable, placeFiles, realPath } from "../store/guard.js";
@@ -16,7 +16,9 @@ export function saveInFolder(folder: string, name: string, lines: string[]): voi
     writeLines(draft, lines);
     if (existsSync(join(folder, JOURNAL_FILE)) && existsSync(path) && hashOf(path) !== hashOf(draft)) {
       const copy = keepCopy(path);
-      (isReplaceable(path) ? inform : warn)(`${path} is written afresh. The version that was there is ${copy}.`);
+      const message = `${path} is written afresh. The version that was there is ${copy}.`;
+      // Said past `warn`, since the result keeps the job's warnings, and this one is not about its figures.
+      currentJob().notify({ type: isReplaceable(path) ? "info" : "warning", message });
       rmSync(path);
     }
     placeFiles([draft, path]);
