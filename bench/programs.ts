@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { packageRoot } from "@agar/core/base/locations.js";
 import { buildSync } from "esbuild";
@@ -85,7 +85,7 @@ export function runCheck(args: string[], env?: NodeJS.ProcessEnv): Promise<NodeR
 
 /** A program under bench/ as plain JavaScript, so that tsx is no part of its time. Its "agar" is that built in `root`. */
 export function compiled(source: string, root = packageRoot): string {
-  const outfile = join(packageRoot, "node_modules/.cache/agar-bench", `${source}.mjs`);
+  const outfile = join(packageRoot, "node_modules/.cache/agar-bench", basename(root), `${source}.mjs`);
   const library = join(root, "dist/index.js");
   buildSync({
     entryPoints: [join(packageRoot, "bench", source)],

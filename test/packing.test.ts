@@ -120,6 +120,23 @@ test("a top-up of it that is killed goes on, and buys nothing again", async () =
   expect([traced(killed), model.prompts.length]).toEqual([rowIds(killed), calls]);
 });
 
+test("a run that stops short stays plain, with no drafts left, until it is complete", async () => {
+  const stop = new AbortController();
+  const onProgress = ({ counts }) => counts?.accepted >= 24 && stop.abort();
+  const model = scripted((prompt) => (prompt.startsWith("IDEAS") ? `Idea ${model.prompts.length}` : undefined));
+  const options = { model, onProgress, concurrency: 1 };
+  const { folder } = await run(FLAVOR, { ...options, count: 60, out: join(scratch(), "run"), signal: stop.signal });
+  expect(snapshotsIn(folder)).toEqual(SNAPSHOTS);
+  await resume(folder, { model });
+  rmSync(join(folder, ".state"));
+  expect((await status(folder)).warnings).toEqual([]);
+  await topup(folder, { model, to: 61 });
+  expect([traced(folder), readdirSync(folder).filter((name) => /draft$|revisions/.test(name))]).toEqual([
+    rowIds(folder),
+    [],
+  ]);
+}, 120_000);
+
 test("damage to its journal costs no row, trace or call", async () => {
   const { folder: whole, model, options } = await packedRun();
   await topup(whole, { ...options, to: 14 });

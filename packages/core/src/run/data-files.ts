@@ -35,7 +35,7 @@ export class DataFiles {
       for (const name of namesIn(config)) {
         const path = join(folder, name);
         const { mark, rows = 0, missing = 0 } = start[name] ?? {};
-        const file = new LineFile(path, mark ? hashingStart(path, mark.bytes) : createHash("sha256"), mark);
+        const file = new LineFile(path, mark ? hashingStart(path, mark) : createHash("sha256"), mark);
         file.lines = rows;
         this.missing[name] = missing;
         this.files.set(name, file);

@@ -16,7 +16,7 @@ import type { RunState } from "../store/run-state.js";
 import { DataFiles, type DataMarks, dataStartsWith } from "./data-files.js";
 import { Ledgers, type RunJournalEvent } from "./ledgers.js";
 import { buildManifest, type Ending, RUNNING, writeManifest } from "./manifest.js";
-import { packRun } from "./pack-run.js";
+import { RunPacker } from "./pack-run.js";
 import { disagreements, type Folded, type Reconciled, reconcile } from "./reconcile/reconcile.js";
 import { hashesLeft, orderlyManifest, type Witnesses } from "./reconcile/witnesses.js";
 import { readSavedState, type SavedState, StateFile } from "./saved-state.js";
@@ -44,6 +44,7 @@ export class RunStore implements Folded {
   /** Set while the corpus rules have seen just the accepted rows: what they remember. */
   memories: (() => unknown[]) | undefined;
   private snapshots!: Snapshots;
+  private packer!: RunPacker;
   private stateFile!: StateFile;
   private saved: Pick<SavedState, "appended" | "sorted" | "memory"> = {};
   private readonly checkpoint: CheckpointFile;
@@ -182,10 +183,16 @@ export class RunStore implements Folded {
   /** A command's last step. The manifest comes first, so that a kill during the rest loses nothing. */
   async rest(ending: Ending): Promise<Manifest> {
     const manifest = this.saveManifest(ending);
-    const isPacked = await packRun(this.journal, this.ledgers, this.snapshots, ending.status === "complete");
-    this.noteState();
+    const isPacked = await this.packer.finish(ending.status === "complete");
+    this.noteState(true);
     this.writeState(this.journal.mark);
     return isPacked ? this.saveManifest(ending) : manifest;
+  }
+
+  /** Called often while slots are being filled. */
+  tick(): void {
+    this.flush();
+    this.packer.advance();
   }
 
   flush(): void {
@@ -193,6 +200,7 @@ export class RunStore implements Folded {
   }
 
   async close(): Promise<void> {
+    await this.packer?.close();
     // A failed disk has already stopped the run.
     await this.journal?.close().catch(() => {});
     this.data?.close();
@@ -221,6 +229,7 @@ export class RunStore implements Folded {
     };
     try {
       this.journal = await Journal.open(join(folder, RUN_FILES.journal), listeners, skip);
+      this.packer = new RunPacker(this.journal, this.ledgers, this.snapshots);
       return skipped === 0 || this.snapshots.areUnchanged();
     } catch (error) {
       await this.close();
@@ -280,17 +289,17 @@ export class RunStore implements Folded {
   /** Spend is recorded at every sync. While one follows another, the other files catch up in fewer, larger writes. */
   private afterSync(journal: Mark, isAnotherUnderWay: boolean): void {
     // The sync that has just begun, if any, takes every event so far.
-    if (this.memories && this.stateFile.isDue(this.journal.size)) this.noteState();
+    if (this.memories && this.stateFile.isDue(this.journal.size)) this.noteState(false);
     const savesState = this.stateFile.awaits(journal);
     if (savesState || !isAnotherUnderWay || ++this.syncs % SYNCS_PER_FLUSH === 0) this.saveCheckpoint(journal);
     else this.writeCheckpoint(journal, this.hashes);
     if (savesState) this.writeState(journal);
   }
 
-  private noteState(): void {
+  private noteState(isLast: boolean): void {
     const { ledgers, memories, saved } = this;
     const at = this.journal.size;
-    this.stateFile.note(at, () => ({ ledgers, memory: memories ? { at, rules: memories() } : saved.memory }));
+    this.stateFile.note(at, isLast, () => ({ ledgers, memory: memories ? { at, rules: memories() } : saved.memory }));
   }
 
   private writeState(journal: Mark): void {

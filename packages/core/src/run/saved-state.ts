@@ -12,7 +12,7 @@ import type { DataMarks } from "./data-files.js";
 import { Ledgers } from "./ledgers.js";
 
 const LEAST_GROWTH_BYTES = 2e6;
-const MAX_SHARE_OF_TIME = 0.015;
+const MAX_SHARE_OF_TIME = 0.01;
 
 /** Something that was true of the rows accepted before the offset `at`. */
 export type AsOf<T> = T & { at: number };
@@ -39,8 +39,8 @@ interface Files {
 export type SavedState = Knowledge & Files;
 
 /** It holds the engine's own objects and hashes, which any other build may lay out differently. */
-function headerOf(body: Buffer): string {
-  return `${version} ${gitSha} ${crc32(body)}\n`;
+function headerOf(line: string, fields: Buffer): string {
+  return `${version} ${gitSha} ${crc32(fields, crc32(line))}\n`;
 }
 
 /** A live event may hold what JSON drops or rewrites, and the state must be that of a replay. */
@@ -58,7 +58,7 @@ function asReplayed(value: unknown): unknown {
 /** Written in two steps, since memory is ahead of the disk. A failure of either must not stop a run. */
 export class StateFile {
   private notBefore = 0;
-  private noted: { at: number; bytes: Buffer } | undefined;
+  private noted: { at: number; fields: Buffer; isCompressed: boolean } | undefined;
 
   /** `covered` is how much of the journal the file stands for. */
   constructor(
@@ -71,15 +71,26 @@ export class StateFile {
     return at - this.covered >= LEAST_GROWTH_BYTES && performance.now() >= this.notBefore;
   }
 
-  note(at: number, gather: () => Knowledge): void {
+  /** Only the state that a command leaves behind is worth the time that compressing it takes. */
+  note(at: number, isLast: boolean, gather: () => Knowledge): void {
     const started = performance.now();
     this.covered = at;
     try {
       const { ledgers, memory } = gather();
       const { state, calls, replies } = ledgers;
-      const fields = serialize({ state: asReplayed(state), calls, replies, memory });
+      const { rowOffsets, ancestors, ...events } = state;
+      const fields = serialize({
+        state: Object.assign({ rowOffsets, ancestors }, asReplayed(events)),
+        calls,
+        replies,
+        memory,
+      });
       const params = { [constants.BROTLI_PARAM_QUALITY]: 1 };
-      this.noted = { at, bytes: brotliCompressSync(fields, { params, chunkSize: 1 << 20 }) };
+      this.noted = {
+        at,
+        fields: isLast ? brotliCompressSync(fields, { params, chunkSize: 1 << 20 }) : fields,
+        isCompressed: isLast,
+      };
     } catch {}
     this.notBefore = started + (performance.now() - started) / MAX_SHARE_OF_TIME;
   }
@@ -90,13 +101,14 @@ export class StateFile {
 
   write(files: Files): void {
     if (this.noted?.at !== files.journal.bytes) return;
-    const body = Buffer.concat([Buffer.from(`${JSON.stringify(files)}\n`), this.noted.bytes]);
+    const { fields, isCompressed } = this.noted;
+    const line = `${JSON.stringify({ ...files, isCompressed })}\n`;
     this.noted = undefined;
     let file: LineFile | undefined;
     try {
       file = new LineFile(join(this.folder, RUN_FILES.state));
-      file.write(Buffer.from(headerOf(body)));
-      file.write(body);
+      file.write(Buffer.from(headerOf(line, fields) + line));
+      file.write(fields);
       file.publish();
     } catch {}
     file?.close();
@@ -112,11 +124,13 @@ function splitLine(bytes: Buffer): [line: string, rest: Buffer] {
 export function readSavedState(folder: string, journal: JournalFile): SavedState | undefined {
   try {
     const [header, body] = splitLine(readFileSync(join(folder, RUN_FILES.state)));
-    if (header !== headerOf(body)) return undefined;
     const [line, fields] = splitLine(body);
-    const files: Files = JSON.parse(line);
+    if (header !== headerOf(line, fields)) return undefined;
+    const { isCompressed, ...files } = JSON.parse(line);
     if (!journal.startsWith(files.journal)) return undefined;
-    const { state, calls, replies, memory } = deserialize(brotliDecompressSync(fields, { chunkSize: 1 << 20 }));
+    const { state, calls, replies, memory } = deserialize(
+      isCompressed ? brotliDecompressSync(fields, { chunkSize: 1 << 20 }) : fields,
+    );
     const ledgers = new Ledgers(folder);
     Object.assign(ledgers.state, state);
     Object.assign(ledgers.calls, calls);

@@ -146,7 +146,7 @@ export async function runSession(
     const progress = progressReader(ledgers);
     const tick = (): void => {
       try {
-        store.flush();
+        store.tick();
         options.onProgress?.(progress());
       } catch (error) {
         cause ??= error;

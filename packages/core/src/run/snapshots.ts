@@ -6,7 +6,7 @@ import type { DrawEvent, ValueEvent } from "../store/events.js";
 import { EMPTY, hashOf, hashOfPart, type Mark, markOf, sizeOf, startsWith } from "../store/file-hash.js";
 import { LineFile } from "../store/line-file.js";
 import type { RejectedLine, SnapshotLine } from "../store/lines.js";
-import { gzipLines, unzipped } from "../store/pack.js";
+import { Packer, unzipped } from "../store/pack.js";
 import { GZIP, RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
 import type { RunJournalEvent } from "./ledgers.js";
@@ -117,16 +117,26 @@ export class Snapshots {
     return this.packed.size > 0;
   }
 
-  /** Moves the lines of each snapshot to its NAME.gz. */
-  pack(signal: AbortSignal | undefined): Promise<void>[] {
-    this.flush();
-    return this.packable().map(async (name) => {
+  /** The snapshots that have a plain file, and how far each has been flushed. */
+  unpacked(): [name: string, end: Mark][] {
+    return this.packable().flatMap((name): [string, Mark][] => {
       const file = this.files.get(name);
-      // One that was edited meanwhile is left for the next command to keep.
-      if (!file || !isJust(file.path, file.mark)) return;
-      this.packed.set(name, await gzipLines(file.path, this.packed.get(name) ?? EMPTY, signal));
-      this.drop(name);
+      return file ? [[name, file.mark]] : [];
     });
+  }
+
+  packerOf(name: string): Packer {
+    return Packer.ofSnapshot(join(this.folder, name), this.packed.get(name) ?? EMPTY);
+  }
+
+  /** Once the packer has taken every line. A file that was edited meanwhile is left for the next command to keep. */
+  replaceWith(name: string, packer: Packer): void {
+    const file = this.files.get(name);
+    const before = this.packed.get(name) ?? EMPTY;
+    if (!file || !isJust(file.path, file.mark) || sizeOf(file.path + GZIP) !== before.bytes) return;
+    this.packed.set(name, packer.publish());
+    rmSync(file.path);
+    this.drop(name);
   }
 
   flush(): void {

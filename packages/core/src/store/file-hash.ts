@@ -13,6 +13,7 @@ export interface Mark {
 export const EMPTY: Mark = { bytes: 0, crc: 0 };
 
 const known = new Map<string, { stamp: string; hash: Hash }>();
+const starts: typeof known = new Map();
 
 export function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -68,9 +69,14 @@ function hashingAll(path: string): Hash | undefined {
   return known.get(path)?.hash.copy();
 }
 
-/** A sha256 that has taken in a file's first bytes, and can take more. */
-export function hashingStart(path: string, bytes: number): Hash {
-  return (bytes === sizeOf(path) && hashingAll(path)) || hashing(path, bytes);
+/** A sha256 that has taken in the start of a file, which the caller has checked, and can take more. */
+export function hashingStart(path: string, { bytes, crc }: Mark): Hash {
+  const stamp = `${bytes} ${crc}`;
+  let start = starts.get(path);
+  if (start?.stamp !== stamp)
+    start = { stamp, hash: (bytes === sizeOf(path) && hashingAll(path)) || hashing(path, bytes) };
+  starts.set(path, start);
+  return start.hash.copy();
 }
 
 /** A file's sha256, or undefined if there is none. */

@@ -24,7 +24,7 @@ export interface Block {
   isIntact(bytes: Buffer): boolean;
 }
 
-export async function encodeBlock(lines: Buffer, before: Mark): Promise<{ bytes: Buffer; end: Mark }> {
+export async function encodeBlock(lines: Buffer, before: Mark): Promise<Buffer> {
   const params = {
     // The least quality, and the hint, with which Brotli finds repeats that lie megabytes apart.
     [constants.BROTLI_PARAM_QUALITY]: 4,
@@ -34,7 +34,7 @@ export async function encodeBlock(lines: Buffer, before: Mark): Promise<{ bytes:
   const body = await promisify(brotliCompress)(lines, { params, chunkSize: 1 << 20 });
   const end = { bytes: before.bytes + lines.length, crc: crc32(lines, before.crc) };
   const fields = `${BLOCK_START}${before.bytes} ${end.bytes} ${end.crc} ${body.length}`;
-  return { bytes: Buffer.concat([Buffer.from(`${fields} ${crc32(body, crc32(fields))}\n`), body]), end };
+  return Buffer.concat([Buffer.from(`${fields} ${crc32(body, crc32(fields))}\n`), body]);
 }
 
 /** Undefined unless the bytes start with a block's header. */

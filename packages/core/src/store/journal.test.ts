@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { Journal } from "./journal.js";
 import { BLOCK_BYTES, BLOCK_START } from "./journal-block.js";
-import { packJournal } from "./pack.js";
+import { Packer } from "./pack.js";
 
 const folder = mkdtempSync(join(tmpdir(), "agar-journal-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -123,7 +123,10 @@ test("an append after closing never reaches the file that took over the descript
 async function pack(path) {
   const { journal } = await open(path);
   await journal.close();
-  await packJournal(journal.file, journal.mark, undefined);
+  const packer = Packer.ofJournal(journal.file);
+  await packer.finish(journal.mark, undefined);
+  packer.publish();
+  packer.close();
   return journal.mark;
 }
 

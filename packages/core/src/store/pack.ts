@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync, rmSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { crc32, createGunzip, createGzip } from "node:zlib";
+import { promisify } from "node:util";
+import { crc32, createGunzip, gzip } from "node:zlib";
 import { chunksOf, EMPTY, type Mark, sizeOf } from "./file-hash.js";
 import { BLOCK_BYTES, encodeBlock } from "./journal-block.js";
 import type { JournalFile } from "./journal-file.js";
@@ -10,33 +11,107 @@ import { LineFile } from "./line-file.js";
 import { GZIP } from "./run-folder.js";
 
 const NEWLINE = 10;
-const CHANGED = "A file was changed while the command ran.";
+const MEMBER_BYTES = 1 << 21;
+/** Level 6 takes two to four times as long, to save 3%. */
+const GZIP_LEVEL = 4;
 
-/** Replaces a file with its first `kept` bytes and what `add` writes, whole or not at all. */
-async function rewrite(path: string, kept: number | undefined, add: (file: LineFile) => Promise<void>): Promise<Mark> {
-  const file = new LineFile(path);
-  try {
-    for (const chunk of existsSync(path) ? chunksOf(path, kept) : []) file.write(chunk);
-    await add(file);
-    file.publish({ durable: true });
-    return file.mark;
-  } finally {
-    file.close();
+interface Source {
+  path: string;
+  /** The lines that are packed already, and where the next lies in the file. */
+  packed: Mark & { fileBytes: number };
+  pieceBytes: number;
+  encode(lines: Buffer, before: Mark): Promise<Buffer>;
+}
+
+/** Compresses a file as it grows, a piece at a time and off the main thread. Nothing is replaced before `publish`. */
+export class Packer {
+  private done: Mark;
+  private buffer: Buffer | undefined;
+
+  private constructor(
+    private readonly source: Source,
+    private readonly target: LineFile,
+  ) {
+    this.done = source.packed;
+  }
+
+  /** Adds a file's lines to NAME.gz, which stands as `before` says. */
+  static ofSnapshot(path: string, before: Mark): Packer {
+    const encode = (lines: Buffer): Promise<Buffer> =>
+      promisify(gzip)(lines, { level: GZIP_LEVEL, chunkSize: 1 << 18 });
+    const source = { path, packed: { ...EMPTY, fileBytes: 0 }, pieceBytes: MEMBER_BYTES, encode };
+    return new Packer(source, new LineFile(path + GZIP, undefined, before));
+  }
+
+  /** The first line stays plain, so that an earlier release reads the format and refuses it. */
+  static ofJournal({ path, packed }: JournalFile): Packer {
+    async function encode(lines: Buffer, before: Mark): Promise<Buffer> {
+      const first = lines.subarray(0, before.bytes > 0 ? 0 : lines.indexOf(NEWLINE) + 1);
+      const [rest, start] = [lines.subarray(first.length), extended(before, first)];
+      return Buffer.concat([first, rest.length > 0 ? await encodeBlock(rest, start) : rest]);
+    }
+    const target = new LineFile(path);
+    try {
+      for (const chunk of chunksOf(path, packed.fileBytes)) target.write(chunk);
+    } catch (error) {
+      target.close();
+      throw error;
+    }
+    return new Packer({ path, packed, pieceBytes: BLOCK_BYTES, encode }, target);
+  }
+
+  /** Whether lines up to this offset would fill a piece. */
+  hasPiece({ bytes }: Mark): boolean {
+    return bytes - this.done.bytes >= this.source.pieceBytes;
+  }
+
+  /** Takes the next piece of the lines up to `end`. */
+  async step(end: Mark): Promise<void> {
+    const { path, packed, pieceBytes, encode } = this.source;
+    const left = end.bytes - this.done.bytes;
+    const file = await open(path, "r");
+    let lines: Buffer | undefined;
+    try {
+      for (let size = Math.min(left, pieceBytes); !lines?.length; size = Math.min(left, 2 * size)) {
+        if (!this.buffer || this.buffer.length < size) this.buffer = Buffer.allocUnsafe(size);
+        const { bytesRead } = await file.read(this.buffer, 0, size, packed.fileBytes + this.done.bytes - packed.bytes);
+        lines = this.buffer.subarray(0, this.buffer.subarray(0, bytesRead).lastIndexOf(NEWLINE) + 1);
+        if (lines.length === 0 && size === left) throw changed(path);
+      }
+    } finally {
+      await file.close();
+    }
+    this.target.write(await encode(lines, this.done));
+    this.done = extended(this.done, lines);
+  }
+
+  /** Takes the rest, and makes sure that it was all as written. */
+  async finish(end: Mark, signal: AbortSignal | undefined): Promise<void> {
+    // An archive of no lines still needs its header.
+    if (end.bytes === 0) this.target.write(await this.source.encode(Buffer.alloc(0), EMPTY));
+    while (this.done.bytes < end.bytes) {
+      signal?.throwIfAborted();
+      await this.step(end);
+    }
+    if (this.done.crc !== end.crc) throw changed(this.source.path);
+  }
+
+  publish(): Mark {
+    this.target.publish({ durable: true });
+    return this.target.mark;
+  }
+
+  close(): void {
+    this.target.close();
   }
 }
 
-/** Moves a file's lines to the end of NAME.gz, which must stand as `before` says. */
-export async function gzipLines(path: string, before: Mark, signal: AbortSignal | undefined): Promise<Mark> {
-  const mark = await rewrite(path + GZIP, undefined, async (file) => {
-    if (file.mark.bytes !== before.bytes || file.mark.crc !== before.crc) throw new Error(CHANGED);
-    const write = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
-      for await (const chunk of chunks) file.write(chunk);
-    };
-    const lines = createReadStream(path, { highWaterMark: 1 << 20 });
-    await pipeline(lines, createGzip({ chunkSize: 1 << 18 }), write, { signal });
-  });
-  rmSync(path);
-  return mark;
+function extended({ bytes, crc }: Mark, more: Buffer): Mark {
+  return { bytes: bytes + more.length, crc: more.length > 0 ? crc32(more, crc) : crc };
+}
+
+function changed(path: string): Error {
+  return new Error(`${path} was changed while the command ran.`);
 }
 
 /** The length and hash of what an archive holds. Undefined if any of it is damaged. */
@@ -56,31 +131,4 @@ export async function unzipped(path: string): Promise<{ bytes: number; sha256: s
   }
   // Lines added after stray bytes could never be read.
   return gunzip.bytesWritten === sizeOf(path) ? { bytes, sha256: hash.digest("hex") } : undefined;
-}
-
-/** Turns a closed journal's plain lines into blocks. The first stays, so that an earlier release reads the format. */
-export async function packJournal(journal: JournalFile, end: Mark, signal: AbortSignal | undefined): Promise<void> {
-  const { path, packed } = journal;
-  const source = await open(path, "r");
-  let buffer = Buffer.allocUnsafe(BLOCK_BYTES);
-  let done: Mark = packed.bytes > 0 ? packed : EMPTY;
-  await rewrite(path, packed.fileBytes, async (file) => {
-    while (done.bytes < end.bytes) {
-      signal?.throwIfAborted();
-      const { bytesRead } = await source.read(buffer, 0, buffer.length, packed.fileBytes + done.bytes - packed.bytes);
-      const read = buffer.subarray(0, bytesRead);
-      const lines = read.subarray(0, 1 + (done.bytes > 0 ? read.lastIndexOf(NEWLINE) : read.indexOf(NEWLINE)));
-      if (lines.length === 0 && bytesRead < buffer.length) break;
-      if (lines.length === 0) buffer = Buffer.allocUnsafe(2 * buffer.length);
-      else {
-        const next =
-          done.bytes > 0
-            ? await encodeBlock(lines, done)
-            : { bytes: lines, end: { bytes: lines.length, crc: crc32(lines) } };
-        file.write(next.bytes);
-        done = next.end;
-      }
-    }
-    if (done.bytes !== end.bytes || done.crc !== end.crc) throw new Error(CHANGED);
-  }).finally(() => source.close());
 }
