@@ -135,7 +135,7 @@ test("a run that stops short stays plain, with no drafts left, until it is compl
     rowIds(folder),
     [],
   ]);
-}, 120_000);
+});
 
 test("damage to its journal costs no row, trace or call", async () => {
   const { folder: whole, model, options } = await packedRun();
@@ -155,4 +155,4 @@ test("damage to its journal costs no row, trace or call", async () => {
     }),
     { seed: 1, numRuns: 8, endOnFailure: true },
   );
-}, 120_000);
+});
