@@ -1,4 +1,5 @@
 import type { Random } from "@agar/core/base/random.js";
+import { pick } from "@agar/core/base/random.js";
 import type { Json } from "./options.js";
 
 const SYLLABLES = ["b", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "t", "v", "z"].flatMap((consonant) =>
@@ -7,10 +8,6 @@ const SYLLABLES = ["b", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "t", "
 
 // Invented words: no ban list holds them, and nobody can mistake them for generated data.
 const WORDS = SYLLABLES.flatMap((first) => SYLLABLES.map((second) => ` ${first}${second}x`));
-
-function pick<T>(items: readonly T[], random: Random): T {
-  return items[Math.floor(random() * items.length)] as T;
-}
 
 export function filler(chars: number, random: Random): string {
   let text = "";

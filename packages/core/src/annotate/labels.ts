@@ -1,10 +1,8 @@
 import { AgarError, type Problem } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { warn } from "../base/job.js";
-import { stringifyJson } from "../base/json.js";
 import { readRows } from "../read/read-corpus.js";
-import type { Row } from "../record/record.js";
-import { keyIn } from "../record/values.js";
+import { cellOf } from "../record/values.js";
 import { type Answers, PASS_OR_FAIL } from "./answers.js";
 import type { Answer } from "./result.js";
 
@@ -36,13 +34,6 @@ export function nameIds(path: string, what: string, ids: readonly string[]): voi
   if (ids.length === 0) return;
   const more = ids.length > NAMED ? ` and ${count(ids.length - NAMED)} more` : "";
   warn(`${path}: ${what}: ${ids.slice(0, NAMED).join(", ")}${more}.`);
-}
-
-function cellOf(row: Row, name: string): string | undefined {
-  const key = keyIn(row, name);
-  if (key === undefined) return undefined;
-  const value = row[key] ?? "";
-  return (typeof value === "object" ? stringifyJson(value) : String(value)).trim();
 }
 
 /** Rows with an empty label are left out. A file with no label at all may be another judge's annotations. */

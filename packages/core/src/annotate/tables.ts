@@ -10,7 +10,7 @@ function shown(value: number, unit: Figure["unit"]): string {
   return unit === "share" ? percent(value) : value.toFixed(2);
 }
 
-export function intervalOf({ low, high }: Estimate, unit: Figure["unit"] = "share"): string {
+function intervalOf({ low, high }: Estimate, unit: Figure["unit"] = "share"): string {
   return `${shown(low, unit)} to ${shown(high, unit)}`;
 }
 

@@ -1,7 +1,7 @@
-import { apportion, sum } from "../base/apportion.js";
+import { sum } from "../base/apportion.js";
 import { addTo, entryOf } from "../base/tally.js";
 import { countPlan, type Mix } from "../plan/plan.js";
-import { quotasFor } from "../plan/quotas.js";
+import { bucketSizes, quotasFor } from "../plan/quotas.js";
 import type { Labels } from "../record/record.js";
 import type { Manifest } from "../store/manifest.js";
 
@@ -36,11 +36,7 @@ export function planOfRun({ buckets, axes }: Manifest): Plan {
 
 /** What the flavor would plan for so many rows. */
 export function planOfFlavor(mix: Mix, rows: number): Plan {
-  const sizes = apportion(
-    rows,
-    mix.buckets.map(({ weight }) => weight),
-  );
-  const buckets = Object.fromEntries(mix.buckets.map(({ name }, index) => [name, sizes[index] ?? 0]));
+  const buckets = bucketSizes(mix, rows);
   const { cells } = countPlan([{ quotas: quotasFor(mix, [], buckets) }]);
   const plan: Plan = { bucket: {} };
   for (const [name, planned] of Object.entries(buckets)) plan.bucket = { ...plan.bucket, [name]: { planned } };

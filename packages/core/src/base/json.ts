@@ -50,3 +50,13 @@ export function stringifyJson(value: unknown, indent?: number): string {
     return marked.replace(MARKED, "$1");
   }
 }
+
+/** Undefined unless the line is a JSON object. */
+export function objectIn<T>(line: string): T | undefined {
+  try {
+    const value = JSON.parse(line);
+    return value && typeof value === "object" && !Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -87,14 +87,19 @@ export class Output {
   }
 }
 
-/** Runs `work` with the file at `path`, if there is one, and puts it in place once the work is done. */
-export async function withOutput<T>(path: string | undefined, work: (output?: Output) => Promise<T>): Promise<T> {
-  const output = path === undefined ? undefined : await Output.open(path);
+/** Runs `work` with the file at `path`, and puts it in place once the work is done. */
+export async function writeOutput<T>(path: string, work: (output: Output) => Promise<T>): Promise<T> {
+  const output = await Output.open(path);
   try {
     const result = await work(output);
-    await output?.finish();
+    await output.finish();
     return result;
   } finally {
-    await output?.discard();
+    await output.discard();
   }
+}
+
+/** As `writeOutput`, for a file that may not be wanted. */
+export function withOutput<T>(path: string | undefined, work: (output?: Output) => Promise<T>): Promise<T> {
+  return path === undefined ? work() : writeOutput(path, work);
 }

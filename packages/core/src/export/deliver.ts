@@ -46,9 +46,7 @@ export function targetOf(options: { out: string; split?: object; parquet?: boole
 }
 
 function finished(places: readonly Place[], spool: Spool, finish: (row: Row) => Row): Place[] {
-  const decoder = new TextDecoder();
-  const lineOf = (place: Place): string =>
-    `${stringifyJson(finish(parseSpooled(decoder.decode(spool.read(place)))))}\n`;
+  const lineOf = (place: Place): string => `${stringifyJson(finish(parseSpooled(spool.read(place).toString())))}\n`;
   return places.flatMap((place) => spool.append([lineOf(place)]));
 }
 

@@ -44,12 +44,11 @@ function cellOf(value: unknown, type: ColumnType): unknown {
 }
 
 /** Each batch becomes one row group. */
-export async function writeParquet(path: string, columns: Columns, batches: Iterable<Uint8Array[]>): Promise<void> {
+export async function writeParquet(path: string, columns: Columns, batches: Iterable<Buffer[]>): Promise<void> {
   const schema: SchemaElement[] = [{ name: "root", num_children: columns.size }, ...childrenOf(columns)];
   const writer = new ParquetWriter({ writer: fileWriter(path), schema, statistics: false });
-  const decoder = new TextDecoder();
   for (const lines of batches) {
-    const rows = lines.map((line) => parseSpooled(decoder.decode(line)));
+    const rows = lines.map((line) => parseSpooled(line.toString()));
     const columnData = [...columns].map(([name, type]) => ({ name, data: rows.map((row) => cellOf(row[name], type)) }));
     await writer.write({ columnData, rowGroupSize: rows.length });
   }

@@ -9,7 +9,7 @@ import { readWholeRows } from "../read/read-corpus.js";
 import { toRecord } from "../record/shapes.js";
 import { refuseInputs } from "../store/guard.js";
 import type { Manifest } from "../store/manifest.js";
-import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import { filesAreCurrent, isRunFolder, RUN_FILES } from "../store/run-folder.js";
 import { type CardFacts, writeCard } from "./card.js";
 import { type Columns, widenedColumns } from "./column-types.js";
 import { checkDestination, filesUnder, replaceFolder, withScratch } from "./destination.js";
@@ -17,7 +17,7 @@ import { publicParts } from "./public-files.js";
 import { publicManifest } from "./public-manifest.js";
 import { rebuildFiles } from "./rebuild.js";
 import { configOf } from "./run-config.js";
-import { filesAreCurrent, finishedManifest, type SourceOptions } from "./source.js";
+import { finishedManifest, type SourceOptions } from "./source.js";
 import { type Upload, type UploadOptions, uploaderFor } from "./upload.js";
 
 export interface PublishOptions extends ContextOptions, UploadOptions, Pick<SourceOptions, "partial"> {

@@ -40,11 +40,6 @@ export async function finishedManifest(run: string, { partial }: SourceOptions):
   return manifest;
 }
 
-/** Only an orderly stop writes every file, and describes them. */
-export function filesAreCurrent({ outputs }: Manifest): boolean {
-  return RUN_FILES.dataset in outputs;
-}
-
 /** A run's data files, by the name that the flavor gives each. */
 export function outputFiles(manifest: Manifest): Map<string, string> {
   const declared = Object.entries(configOf(manifest).outputs);

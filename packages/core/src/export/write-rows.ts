@@ -31,15 +31,11 @@ export function endingOf(path: string): "jsonl" | "parquet" {
 
 /** The columns of these rows, and the rows that widen one too late for `load_dataset` to see. */
 export function survey(spool: Spool, places: readonly Place[]): { columns: Columns; late: Set<Place> } {
-  const decoder = new TextDecoder();
   let columns: Columns = new Map();
   const late = new Set<Place>();
   let bytes = 0;
   for (const place of places) {
-    const wider = widenedColumns(
-      columns,
-      parseSpooled(decoder.decode(spool.read(place)).replace(TOKEN_LISTS, ONE_TOKEN)),
-    );
+    const wider = widenedColumns(columns, parseSpooled(spool.read(place).toString().replace(TOKEN_LISTS, ONE_TOKEN)));
     if (wider !== columns && bytes > TYPED_FROM_BYTES) late.add(place);
     columns = wider;
     bytes += place.bytes;
@@ -47,8 +43,8 @@ export function survey(spool: Spool, places: readonly Place[]): { columns: Colum
   return { columns, late };
 }
 
-function* batchesOf(spool: Spool, places: readonly Place[]): Iterable<Uint8Array[]> {
-  let batch: Uint8Array[] = [];
+function* batchesOf(spool: Spool, places: readonly Place[]): Iterable<Buffer[]> {
+  let batch: Buffer[] = [];
   let bytes = 0;
   for (const place of places) {
     batch.push(spool.read(place));

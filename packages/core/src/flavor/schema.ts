@@ -160,3 +160,9 @@ export type AxisConfig = FlavorConfig["axes"][string];
 export function savedConfig({ config }: { config: Record<string, unknown> }): FlavorConfig {
   return config as FlavorConfig;
 }
+
+export function modelNames({ models }: FlavorConfig): Record<string, string[]> {
+  return Object.fromEntries(
+    Object.entries(models).map(([role, given]) => [role, [given].flat().map(({ name }) => name)]),
+  );
+}

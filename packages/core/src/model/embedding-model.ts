@@ -1,8 +1,8 @@
 import { dispatcherFor } from "../base/dispatcher.js";
 import { AgarError } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
+import { objectIn } from "../base/json.js";
 import { redactor } from "../base/secrets.js";
-import { objectIn } from "../store/scan-lines.js";
 import { accessOf, endpointOf } from "./access.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "./model.js";
 import type { ModelConfig } from "./model-config.js";

@@ -84,3 +84,10 @@ export function quotasFor(
     return count > 0 ? [{ bucket, count, axes: Object.fromEntries(axes) }] : [];
   });
 }
+
+/** The rows of each bucket in a fresh plan of `total`. */
+export function bucketSizes({ buckets }: Mix, total: number): Record<string, number> {
+  const weights = buckets.map(({ weight }) => weight);
+  const sizes = apportion(total, weights);
+  return Object.fromEntries(buckets.map(({ name }, index) => [name, itemAt(sizes, index)]));
+}

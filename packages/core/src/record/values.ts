@@ -1,5 +1,5 @@
 import { AgarError } from "../base/errors.js";
-import { parseJson } from "../base/json.js";
+import { parseJson, stringifyJson } from "../base/json.js";
 import type { Row } from "./record.js";
 
 export const MAX_DEPTH = 64;
@@ -66,4 +66,12 @@ function mapLeaves(value: unknown, change: LeafChange, path: string[] = []): unk
 
 export function mapRowLeaves(row: Row, change: LeafChange, path: string[] = []): Row {
   return Object.fromEntries(Object.entries(row).map(([key, item]) => [key, mapLeaves(item, change, [...path, key])]));
+}
+
+/** The trimmed text under the first of `names` that a row has, as in a file of labels. Undefined if it has none. */
+export function cellOf(row: Row, ...names: string[]): string | undefined {
+  const key = names.map((name) => keyIn(row, name)).find(Boolean);
+  if (key === undefined) return undefined;
+  const value = row[key] ?? "";
+  return (typeof value === "object" ? stringifyJson(value) : String(value)).trim();
 }

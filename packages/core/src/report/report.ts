@@ -7,7 +7,7 @@ import { count, shellWord } from "../base/format.js";
 import { inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { CorpusCalls } from "../check/corpus-calls.js";
-import { assertSafeOutputs, Output } from "../check/outputs.js";
+import { assertSafeOutputs, type Output, writeOutput } from "../check/outputs.js";
 import { tokensOf } from "../export/inspect.js";
 import type { RenderOptions } from "../render/renderer.js";
 import { currentSnapshots } from "../run/current-rows.js";
@@ -137,13 +137,6 @@ export function report(corpus: string, options: ReportOptions): Promise<ReportRe
     );
     assertSafeOutputs({ "--out": out }, inputs);
     const sections = evals.map(evalSection);
-    const output = await Output.open(out);
-    try {
-      const result = await writeReport(output, corpus, sections, options);
-      await output.finish();
-      return { out, ...result };
-    } finally {
-      await output.discard();
-    }
+    return { out, ...(await writeOutput(out, (output) => writeReport(output, corpus, sections, options))) };
   });
 }

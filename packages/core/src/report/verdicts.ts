@@ -2,7 +2,7 @@ import type { ReaderRow } from "@agar/report-page";
 import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { warn } from "../base/job.js";
-import { readRows } from "../read/read-corpus.js";
+import { readWholeRows } from "../read/read-corpus.js";
 
 type Verdict = NonNullable<ReaderRow["verdict"]>;
 
@@ -29,9 +29,8 @@ export class Verdicts {
 
   static async read(file: string): Promise<Verdicts> {
     const verdicts = new Verdicts(file);
-    for await (const batch of readRows(file)) {
+    for await (const batch of readWholeRows(file)) {
       for (const entry of batch) {
-        if ("error" in entry) throw new AgarError("broken-row", entry.error);
         const { id, verdict, reason, hash, question } = entry.row;
         if (id === undefined || verdict === undefined) {
           const [problem, fix] = ["This line lacks an `id` or a `verdict`.", "Name the file that agar annotate wrote."];

@@ -2,12 +2,12 @@ import { AgarError, type Problem } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { warn } from "../base/job.js";
 import { parseJson } from "../base/json.js";
-import { readRows } from "../read/read-corpus.js";
+import { readWholeRows } from "../read/read-corpus.js";
 import { labelKey } from "../record/label-value.js";
 import type { Row } from "../record/record.js";
 import { rowHash } from "../record/row-hash.js";
 import { toRecord } from "../record/shapes.js";
-import { keyIn } from "../record/values.js";
+import { cellOf } from "../record/values.js";
 import { candidateId } from "../store/candidate-id.js";
 import type { AcceptEvent } from "../store/events.js";
 import type { RunState } from "../store/run-state.js";
@@ -23,18 +23,11 @@ interface Listed {
 
 const NAMED_PROBLEMS = 10;
 
-function cellOf(row: Row, ...names: string[]): string | undefined {
-  const key = names.map((name) => keyIn(row, name)).find(Boolean);
-  return key && String(row[key] ?? "").trim();
-}
-
 /** A file of ids, one a line, or of rows that have them. */
 async function readListed(path: string): Promise<Listed[]> {
   const listed: Listed[] = [];
-  for await (const batch of readRows(path)) {
-    for (const entry of batch) {
-      if ("error" in entry) throw new AgarError("broken-row", entry.error);
-      const { row, file, line } = entry;
+  for await (const batch of readWholeRows(path)) {
+    for (const { row, file, line } of batch) {
       const id = cellOf(row, "id", "text") ?? "";
       if (/^#(\s|$)/.test(id)) continue;
       listed.push({ id, at: `${file}:${line}`, hash: cellOf(row, "hash"), label: cellOf(row, "label", "verdict") });

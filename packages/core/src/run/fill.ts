@@ -1,5 +1,5 @@
 import { Stop } from "../base/errors.js";
-import { seededRandom } from "../base/random.js";
+import { pick, seededRandom } from "../base/random.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { countPlan, type Slot, valuesIn } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
@@ -15,10 +15,7 @@ function completed({ mix, config }: Flavor, slot: Slot): Slot {
   const missing = mix.axes.filter(({ name }) => !(name in slot.values));
   if (missing.length === 0) return slot;
   const random = seededRandom(config.seed, slot.index);
-  const chosen = missing.map((axis) => {
-    const values = valuesIn(axis, slot.values.bucket);
-    return [axis.name, values[Math.floor(random() * values.length)]];
-  });
+  const chosen = missing.map((axis) => [axis.name, pick(valuesIn(axis, slot.values.bucket), random)]);
   return { index: slot.index, values: { ...slot.values, ...Object.fromEntries(chosen) } };
 }
 

@@ -7,7 +7,7 @@ import type { Flavor } from "../flavor/flavor.js";
 import { freezeFlavor, hashFolder } from "../flavor/freeze.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import type { Overrides } from "../flavor/overrides.js";
-import { savedConfig } from "../flavor/schema.js";
+import { modelNames, savedConfig } from "../flavor/schema.js";
 import type { FlavorEvent } from "../store/events.js";
 import type { Manifest } from "../store/manifest.js";
 import { flavorFolder } from "../store/run-folder.js";
@@ -29,8 +29,7 @@ export async function freezeVersion(flavor: Flavor, run: string, version: number
   const folder = flavorFolder(number);
   const frozen = await freezeFlavor(flavor, join(run, folder));
   flavor.consent.remember(flavor.config, flavor.moduleCode);
-  const roles = Object.entries(flavor.config.models);
-  const models = Object.fromEntries(roles.map(([role, given]) => [role, [given].flat().map(({ name }) => name)]));
+  const models = modelNames(flavor.config);
   return { type: "flavor", version, folder, ...frozen, stages: flavor.stages.map(({ name }) => name), models };
 }
 

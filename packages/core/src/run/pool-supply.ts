@@ -6,12 +6,12 @@ import { scopeOf } from "../flavor/parts.js";
 import { isStocked, pendingIn, routeOf, type Stage } from "../flavor/route.js";
 import { compileFlavorRules } from "../flavor/rules.js";
 import type { StockItem } from "../kinds/source.js";
-import { costOf, createLinter, isPerField, type Linter } from "../lint/linter.js";
+import { costOf, createLinter, type Linter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { PlanValues, Segment } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import type { CorpusRecord, FieldKind } from "../record/record.js";
-import { readPartial } from "../stage/partial-row.js";
+import { isDue, readPartial } from "../stage/partial-row.js";
 import { stageRecord } from "../stage/stage-outputs.js";
 import { drawnItem, type Stocks } from "../stage/stock.js";
 import type { Item } from "../store/events.js";
@@ -45,10 +45,7 @@ async function screenOf(
     record: CorpusRecord,
     waiting: readonly FieldKind[],
   ): Promise<string | undefined> {
-    const reads = (rule: Rule, kind: FieldKind): boolean => rule.in?.includes(kind) ?? true;
-    const only = (rule: Rule): boolean =>
-      record.fields.some(({ kind }) => reads(rule, kind)) &&
-      (isPerField(rule) || !waiting.some((kind) => reads(rule, kind)));
+    const only = (rule: Rule): boolean => isDue(rule, record.fields, waiting);
     const [prints = []] = await linter.fingerprint([record], only);
     const [finding] = [...(await linter.lint([record], { only })).flat(), ...linter.compare(prints)];
     if (!finding) linter.remember(prints);

@@ -1,6 +1,6 @@
 import type { Account } from "../call/standalone.js";
 import { lockFolder } from "../store/lock.js";
-import { RUN_FILES } from "../store/run-folder.js";
+import { filesAreCurrent } from "../store/run-folder.js";
 import { RunStore } from "./run-store.js";
 import { status } from "./status.js";
 
@@ -17,7 +17,7 @@ export async function openRunAccount(folder: string): Promise<Account> {
     await journal.flush();
     store.flush();
     // After a kill or an edit the saved manifest is already behind, and readers rebuild it from the journal.
-    const isCurrent = RUN_FILES.dataset in manifest.outputs && manifest.history.length === store.state.history.length;
+    const isCurrent = filesAreCurrent(manifest) && manifest.history.length === store.state.history.length;
     if (isCurrent) await store.rest({ status: manifest.status, stop: manifest.stop, outputs: manifest.outputs });
   }
   return {

@@ -18,7 +18,7 @@ import { promptId } from "../record/prompt-id.js";
 import { type CorpusRecord, FIELD_KINDS, type Field, type Labels, type Row } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { promptOf, toRecord } from "../record/shapes.js";
-import { hollow, type PartialRecord, readPartial, withoutPending } from "./partial-row.js";
+import { hollow, isDue, type PartialRecord, readPartial, reads, withoutPending } from "./partial-row.js";
 import { stageRecord } from "./stage-outputs.js";
 
 export interface Linters {
@@ -79,7 +79,6 @@ export async function prepareLinters(
 }
 
 const isJudge = (rule: Rule): boolean => costOf(rule) === "model";
-const reads = (rule: Rule, kind: Field["kind"]): boolean => rule.in?.includes(kind) ?? true;
 
 /** Runs each rule as soon as what it reads is final, and once more on the whole row. */
 export class Gate {
@@ -239,11 +238,7 @@ export class Gate {
     only: (rule: Rule) => boolean,
   ): Promise<Finding[]> {
     const linter = this.linters.row;
-    const isDue = (rule: Rule): boolean =>
-      only(rule) &&
-      fresh.some(({ kind }) => reads(rule, kind)) &&
-      (isPerField(rule) || !waiting.some((kind) => reads(rule, kind)));
-    const due = linter.rules.filter(isDue);
+    const due = linter.rules.filter((rule) => only(rule) && isDue(rule, fresh, waiting));
     if (due.length === 0) return [];
     const findings = await this.lint(
       linter,

@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
 import { type Layout, PENDING_TURNS } from "../flavor/layout.js";
 import { PENDING } from "../flavor/tree.js";
+import { isPerField } from "../lint/linter.js";
+import type { Rule } from "../lint/rule.js";
 import type { Finding } from "../record/finding.js";
-import { type CorpusRecord, FIELD_KINDS, type FieldKind, type Labels, type Row } from "../record/record.js";
+import { type CorpusRecord, FIELD_KINDS, type Field, type FieldKind, type Labels, type Row } from "../record/record.js";
 import { toRecord } from "../record/shapes.js";
 import { isRow } from "../record/values.js";
 
@@ -13,6 +15,17 @@ export interface PartialRecord {
   record: CorpusRecord;
   /** The kinds of field that a rule on the whole record would have to wait for. */
   waiting: readonly FieldKind[];
+}
+
+export function reads(rule: Rule, kind: FieldKind): boolean {
+  return rule.in?.includes(kind) ?? true;
+}
+
+/** Whether a rule reads one of the `fresh` fields, and has none to wait for. */
+export function isDue(rule: Rule, fresh: readonly Field[], waiting: readonly FieldKind[]): boolean {
+  return (
+    fresh.some(({ kind }) => reads(rule, kind)) && (isPerField(rule) || !waiting.some((kind) => reads(rule, kind)))
+  );
 }
 
 function isPending(value: unknown): boolean {

@@ -1,7 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync } from "node:fs";
 import { sha256, shortHash } from "../base/hash.js";
 import { entryOf } from "../base/tally.js";
 import { isRemote } from "../flavor/files.js";
@@ -10,9 +7,7 @@ import { givenBy, isStocked, type Stage, type StockStage } from "../flavor/route
 import type { Stock, StockItem } from "../kinds/source.js";
 import type { Item } from "../store/events.js";
 import { onDisk } from "../store/line-file.js";
-import { Spool } from "../store/spool.js";
-
-const decoder = new TextDecoder();
+import { namelessFile, Spool } from "../store/spool.js";
 
 const SAMPLE = 200;
 
@@ -27,19 +22,11 @@ function lineOf(item: StockItem): string {
 
 /** A stock's items, read once. They wait on disk, so memory holds three numbers for each. */
 export class OpenStock {
-  private readonly file: number;
-  private readonly spool: Spool;
+  private readonly file = onDisk(namelessFile);
+  private readonly spool = new Spool(this.file);
   private readonly ends: number[] = [];
   private readonly ranks: number[] = [];
   private order: Uint32Array | undefined;
-
-  constructor() {
-    const path = join(tmpdir(), `agar-${randomUUID()}`);
-    this.file = onDisk(() => openSync(path, "wx+", 0o600));
-    // Without a name, the file goes when the process does, even on kill -9.
-    rmSync(path);
-    this.spool = new Spool(this.file);
-  }
 
   async fill(stock: Stock, seed: number): Promise<void> {
     for await (const items of stock.read()) {
@@ -57,7 +44,7 @@ export class OpenStock {
   /** In the files' order. */
   at(index: number): StockItem {
     const offset = this.ends[index - 1] ?? 0;
-    return JSON.parse(decoder.decode(this.spool.read({ offset, bytes: (this.ends[index] ?? 0) - offset })));
+    return JSON.parse(this.spool.read({ offset, bytes: (this.ends[index] ?? 0) - offset }).toString());
   }
 
   get distinct(): number {

@@ -1,11 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, rmSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync, writeSync } from "node:fs";
 import { increment } from "../base/tally.js";
+import { NEWLINE } from "./line-buffer.js";
 import { lineAt } from "./scan-lines.js";
+import { namelessFile } from "./spool.js";
 
-const NEWLINE = 10;
 const BLOCKS_IN_MEMORY = 3;
 /** A command passes through the rows in order a few times. Beyond that, it is reading them out of order. */
 const MAX_DECODES = 5;
@@ -40,9 +38,7 @@ export class BlockCache {
 
   private scratchFile(): number {
     if (this.scratch === undefined) {
-      const path = join(tmpdir(), `agar-${randomUUID()}`);
-      this.scratch = openSync(path, "wx+", 0o600);
-      rmSync(path);
+      this.scratch = namelessFile();
       scratchFiles.register(this, this.scratch);
     }
     return this.scratch;

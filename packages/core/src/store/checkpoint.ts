@@ -1,9 +1,9 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { objectIn } from "../base/json.js";
 import type { Mark } from "./file-hash.js";
 import type { Spend } from "./manifest.js";
 import { RUN_FILES } from "./run-folder.js";
-import { objectIn } from "./scan-lines.js";
 
 /** A second record of what only the journal would know after a kill. The manifest is that record after an orderly stop. */
 export interface Checkpoint {

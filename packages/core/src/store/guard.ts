@@ -15,10 +15,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { getAttrSync, setAttrSync } from "fs-native-extensions";
 import { AgarError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
+import { objectIn } from "../base/json.js";
 import { cacheFolder } from "../base/locations.js";
 import { hashOf } from "./file-hash.js";
 import { isRunFolder, RUN_FILES } from "./run-folder.js";
-import { objectIn } from "./scan-lines.js";
 
 // Every file that a command writes at a path of the user's choosing goes through here.
 

@@ -1,15 +1,16 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
+import { objectIn } from "../base/json.js";
 import { BlockCache } from "./block-cache.js";
 import { EMPTY, type Mark } from "./file-hash.js";
 import { BLOCK_START, type Block, blockAt, decodeBlock } from "./journal-block.js";
-import { lineAt, objectIn } from "./scan-lines.js";
+import { NEWLINE } from "./line-buffer.js";
+import { lineAt } from "./scan-lines.js";
 
 /** `offset` is where the event's line starts, in the journal as it would be with no block packed. */
 export type Listener<Event> = (event: Event, offset: number) => void;
 
-const NEWLINE = 10;
 const CHUNK_BYTES = 1 << 20;
 const EVENT_START = '{"type":"';
 

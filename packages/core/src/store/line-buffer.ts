@@ -1,5 +1,5 @@
 const START_BYTES = 1 << 16;
-const NEWLINE = 10;
+export const NEWLINE = 10;
 
 /** Lines on their way to a file. Each is encoded as it comes, which is cheaper than joining them first. */
 export class LineBuffer {

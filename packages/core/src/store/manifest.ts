@@ -98,8 +98,7 @@ export interface Manifest {
   replayed: boolean;
   /** sha256 of each prompt, constitution, pool and eval set, by its path in the frozen flavor. */
   inputs: Record<string, string>;
-  /** `dataset.jsonl` and each declared output, by file name. */
-  /** `missing` counts the rows from elsewhere that have no line in the file. */
+  /** `dataset.jsonl` and each declared output, by file name. `missing`: rows from elsewhere with no line in it. */
   outputs: Record<string, { rows: number; sha256: string; missing?: number }>;
   counts: Tally;
   buckets: Record<string, BucketTally>;

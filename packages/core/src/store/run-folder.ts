@@ -63,3 +63,8 @@ export function assertKnownFormat(formatVersion: number, at: string): void {
     fix: "Upgrade Agar.",
   });
 }
+
+/** Only an orderly stop writes every file, and describes them. */
+export function filesAreCurrent({ outputs }: Manifest): boolean {
+  return RUN_FILES.dataset in outputs;
+}

@@ -1,12 +1,11 @@
 import { createReadStream, existsSync, readSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { NEWLINE } from "./line-buffer.js";
 import { GZIP } from "./run-folder.js";
 
-const NEWLINE = 10;
-
 /** A file's bytes, unzipped if its name says so. Those of a damaged archive end where the damage is found. */
-export async function* contentOf(path: string): AsyncGenerator<Buffer> {
+async function* contentOf(path: string): AsyncGenerator<Buffer> {
   if (!existsSync(path)) return;
   const file = createReadStream(path, { highWaterMark: 1 << 20 });
   try {
@@ -50,15 +49,5 @@ export function lineAt(descriptor: number, offset: number): string {
     if (end < 0 && read === size) continue;
     expectedBytes = 2 * Math.max(end, 256);
     return scratch.toString("utf8", 0, end < 0 ? read : end);
-  }
-}
-
-/** Undefined unless the line is a JSON object. */
-export function objectIn<T>(line: string): T | undefined {
-  try {
-    const value = JSON.parse(line);
-    return value && typeof value === "object" && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -1,4 +1,7 @@
-import { readSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { parseJson } from "../base/json.js";
 import type { Row } from "../record/record.js";
 import { isRow } from "../record/values.js";
@@ -6,6 +9,14 @@ import { isRow } from "../record/values.js";
 export interface Place {
   offset: number;
   bytes: number;
+}
+
+/** Opens a file with no name, which goes when the process does, even on kill -9. */
+export function namelessFile(): number {
+  const path = join(tmpdir(), `agar-${randomUUID()}`);
+  const file = openSync(path, "wx+", 0o600);
+  rmSync(path);
+  return file;
 }
 
 /** Holds rows on disk while they are chosen and ordered, so that memory does not follow their size. */
@@ -26,7 +37,7 @@ export class Spool {
     });
   }
 
-  read({ offset, bytes }: Place): Uint8Array {
+  read({ offset, bytes }: Place): Buffer {
     const line = Buffer.allocUnsafe(bytes);
     readSync(this.#file, line, 0, bytes, offset);
     return line;

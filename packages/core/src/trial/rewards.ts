@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs"
 import { z } from "zod";
 import { AgarError } from "../base/errors.js";
 import { type ContextOptions, inJob } from "../base/job.js";
-import { stringifyJson } from "../base/json.js";
+import { objectIn, stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
 import { validate } from "../base/yaml-file.js";
 import type { Flavor } from "../flavor/flavor.js";
@@ -13,7 +13,6 @@ import type { Score } from "../flavor/training.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import { refusal, refuseInputs } from "../store/guard.js";
 import { isRunFolder } from "../store/run-folder.js";
-import { objectIn } from "../store/scan-lines.js";
 
 export interface RewardsOptions extends ContextOptions, Pick<Overrides, "presets" | "set" | "trust"> {
   /** Gets a line for each answer. The steps before the first request's are replayed from it, and the rest dropped. */

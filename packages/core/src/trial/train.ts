@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { inform, warn } from "../base/job.js";
-import { objectIn } from "../store/scan-lines.js";
+import { objectIn } from "../base/json.js";
 import { TRIAL_FILES } from "./folder.js";
 import type { Machine } from "./machine.js";
 import type { Training } from "./plan.js";

@@ -7,7 +7,7 @@ import { AgarError } from "../base/errors.js";
 import { shellWord } from "../base/format.js";
 import { currentJob, inform, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
-import { Output } from "../check/outputs.js";
+import { writeOutput } from "../check/outputs.js";
 import { evaluate } from "../eval/evaluate.js";
 import type { EvaluateOptions } from "../eval/options.js";
 import { previewEval } from "../eval/preview.js";
@@ -155,13 +155,7 @@ async function saveResult(result: TrialResult): Promise<void> {
     figures: [],
     sections: [{ ...evalSection(path), title: "Trial" }],
   };
-  const output = await Output.open(result.report);
-  try {
-    await writePage(output, [["overview", JSON.stringify(overview)]]);
-    await output.finish();
-  } finally {
-    await output.discard();
-  }
+  await writeOutput(result.report, (output) => writePage(output, [["overview", JSON.stringify(overview)]]));
 }
 
 /** Rehearses the evaluation, so that hours of training do not end at a judge with no key. */

@@ -1,11 +1,11 @@
 import { AgarError } from "../../base/errors.js";
+import { objectIn } from "../../base/json.js";
 import type { PlanValues } from "../../plan/plan.js";
 import { promptId } from "../../record/prompt-id.js";
 import type { CorpusRecord, Row } from "../../record/record.js";
 import { promptOf, toRecord } from "../../record/shapes.js";
 import { candidateId } from "../../store/candidate-id.js";
 import type { AcceptEvent, RejectEvent } from "../../store/events.js";
-import { objectIn } from "../../store/scan-lines.js";
 
 /** A line of `dataset.jsonl` that the journal does not have as it stands. */
 export interface StrayLine {

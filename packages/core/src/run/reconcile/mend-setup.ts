@@ -2,15 +2,16 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
-import { apportion, sum } from "../../base/apportion.js";
+import { sum } from "../../base/apportion.js";
 import { AgarError } from "../../base/errors.js";
 import { itemAt } from "../../base/item-at.js";
 import { hashFolder } from "../../flavor/freeze.js";
 import { compileMix } from "../../flavor/mix.js";
 import type { FlavorConfig } from "../../flavor/schema.js";
+import { modelNames } from "../../flavor/schema.js";
 import { FLAVOR_FILE } from "../../flavor/shipped.js";
 import { countPlan, type Mix, type Segment } from "../../plan/plan.js";
-import { quotasFor } from "../../plan/quotas.js";
+import { bucketSizes, quotasFor } from "../../plan/quotas.js";
 import type { FlavorEvent } from "../../store/events.js";
 import type { HistoryEntry, Manifest } from "../../store/manifest.js";
 import { flavorFolder } from "../../store/run-folder.js";
@@ -22,8 +23,7 @@ async function newestFrozen(run: string, from: number): Promise<FlavorEvent | un
   if (version === from) return undefined;
   const folder = flavorFolder(version);
   const config: FlavorConfig = parse(readFileSync(join(run, folder, FLAVOR_FILE), "utf8"));
-  const roles = Object.entries(config.models);
-  const models = Object.fromEntries(roles.map(([role, given]) => [role, [given].flat().map(({ name }) => name)]));
+  const models = modelNames(config);
   const stages = [...new Set(config.stages.map(({ name }) => name))];
   return { type: "flavor", version, folder, config, stages, models, ...(await hashFolder(join(run, folder))) };
 }
@@ -125,11 +125,7 @@ export function planToKeep(
     const tallies = Object.entries(manifest.buckets);
     guess(Object.fromEntries(tallies.map(([name, { planned }]) => [name, planned - (have.buckets[name] ?? 0)])));
   } else if (have.total === 0 && mix && typeof config.count === "number") {
-    const counts = apportion(
-      config.count,
-      mix.buckets.map(({ weight }) => weight),
-    );
-    guess(Object.fromEntries(mix.buckets.map(({ name }, index) => [name, itemAt(counts, index)])));
+    guess(bucketSizes(mix, config.count));
   }
   return parts;
 }

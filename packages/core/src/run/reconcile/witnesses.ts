@@ -5,7 +5,7 @@ import { countPlan } from "../../plan/plan.js";
 import { type Checkpoint, readCheckpoint } from "../../store/checkpoint.js";
 import type { JournalFile } from "../../store/journal-file.js";
 import type { Manifest } from "../../store/manifest.js";
-import { RUN_FILES } from "../../store/run-folder.js";
+import { filesAreCurrent, RUN_FILES } from "../../store/run-folder.js";
 import type { Ledgers } from "../ledgers.js";
 import { savedManifest } from "../manifest.js";
 
@@ -33,7 +33,7 @@ export function latestManifest({ manifest, checkpoint }: Witnesses, commands: nu
 /** The same, if it wrote it at its stop, along with every data file. */
 export function orderlyManifest(witnesses: Witnesses, commands: number): Manifest | undefined {
   const manifest = latestManifest(witnesses, commands);
-  return manifest && RUN_FILES.dataset in manifest.outputs ? manifest : undefined;
+  return manifest && filesAreCurrent(manifest) ? manifest : undefined;
 }
 
 /** Rows accepted before this offset were in the dataset when a kill came, if someone has saved the file since. */
