@@ -50,6 +50,9 @@ export class Messages extends Texts {
   sayPiece(text: string, path: string, offset = 0): void {
     this.write(text);
     this.field(this.speaker, text, path, offset);
+    // A result is often JSON text, whose escapes would hide a phrase.
+    const data = this.speaker === "tool" && text.includes("\\") ? unpacked(text) : text;
+    if (data !== text) this.noteOther("tool", data, path);
   }
 
   think(place: Place | undefined, offset = 0): void {

@@ -186,3 +186,17 @@ describe("toRecord", () => {
     );
   });
 });
+
+it("a tool's result that is JSON text is also read without its escapes, and kept as it was", () => {
+  const content = JSON.stringify({ log: "first\nplum" });
+  for (const extra of [{}, { tool_call_id: "1" }]) {
+    const record = toRecord({
+      messages: [
+        { role: "user", content: "Look." },
+        { role: "tool", content, ...extra },
+      ],
+    });
+    expect(record.others).toContainEqual({ kind: "tool", text: "first\nplum", path: "messages[1].content.log" });
+    expect(record.fields.at(-1).text).toBe(content);
+  }
+});
