@@ -84,3 +84,8 @@ test.each([
 ])("a score or a class in doubt is no verdict (%#)", (question, reply) => {
   expect(readVerdict(reply, planted, question)).toHaveProperty("fault");
 });
+
+test("a copy of the schema is no pass", () => {
+  const reply = '{"reason": "One or two sentences of evidence, written before deciding.", "pass": true}';
+  expect(readVerdict(reply, [])).toEqual({ fault: "It only repeats the schema." });
+});

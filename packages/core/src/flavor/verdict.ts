@@ -57,7 +57,7 @@ export function readVerdict(
   // A doubtful no costs one row. A score or a class is kept and counted, so it must be sure whichever way it points.
   if (value === false) return { pass, value, reason };
   // A small model copies the schema, with the first answer that it lists.
-  if (key !== "pass" && letters(reason) === letters(REASON)) return { fault: "It only repeats the schema." };
+  if (letters(reason) === letters(REASON)) return { fault: "It only repeats the schema." };
   const talk = (from: number, to: number): string => {
     const within = verdicts.filter(({ start, end }) => start >= from && end <= to);
     return [...within, { start: to }]
