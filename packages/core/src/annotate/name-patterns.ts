@@ -1,7 +1,8 @@
 import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { warn } from "../base/job.js";
-import { type AskRole, type JudgeCall, transcriptOf } from "../flavor/judge.js";
+import type { AskRole, JudgeCall } from "../flavor/judge.js";
+import { transcriptOf } from "../flavor/transcript.js";
 import { ModelError } from "../model/model.js";
 import type { Parsed } from "../prompt/json-in-text.js";
 import { jsonFormat, schemaOf } from "../prompt/reply-format.js";
@@ -94,10 +95,11 @@ export async function namePatterns(
   samples: readonly (readonly CorpusRecord[])[],
   ask: AskRole,
 ): Promise<(Named & { named: number })[]> {
-  const fields = patternFields([...new Set(samples.flat().flatMap((record) => record.fields.map(({ kind }) => kind)))]);
+  const kinds = [...new Set(samples.flat().flatMap((record) => record.fields.map(({ kind }) => kind)))];
+  const fields = patternFields(kinds);
   const replies = await Promise.all(
     samples.map((records) => {
-      const rows = records.map((record, index) => `Row ${index + 1}\n${shortened(transcriptOf(record))}`);
+      const rows = records.map((record, index) => `Row ${index + 1}\n${shortened(transcriptOf(record, kinds))}`);
       return askForList<Named>(ask, "scan:read", [READ, ...rows].join("\n\n"), fields);
     }),
   );

@@ -1,9 +1,9 @@
 import { AgarError, suggest } from "../base/errors.js";
-import { stringifyJson } from "../base/json.js";
 import { type Answer, type EvalContext, isNonAnswer, type Section, type Verdict } from "../flavor/evaluation.js";
+import { wholeFields } from "../flavor/transcript.js";
 import { canGrade, costOf, createLinter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
-import type { CorpusRecord, Field, FieldKind, Message } from "../record/record.js";
+import type { CorpusRecord, FieldKind } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { type RateRow, rateSection, tally } from "./sections.js";
 
@@ -12,24 +12,9 @@ const REPLY_KINDS: readonly FieldKind[] = ["assistant", "reasoning"];
 /** Bounds the judge's calls that wait at once. */
 const BATCH = 1000;
 
-/** A call is one field, since a record's own fields hold only the texts among its arguments. */
-function fieldsOf(turns: readonly Message[]): Field[] {
-  return turns.flatMap(({ role, content, reasoning_content = "", tool_calls = [] }, index) => {
-    const field = (kind: FieldKind, key: string, text: string): Field[] =>
-      text ? [{ kind, path: `turns[${index}].${key}`, text }] : [];
-    return [
-      ...field("reasoning", "reasoning_content", reasoning_content),
-      ...field(role, "content", role === "tool" ? `Result: ${content}` : content),
-      ...tool_calls.flatMap(({ function: call }, place) =>
-        field("tool", `tool_calls[${place}]`, `The assistant calls ${call.name} ${stringifyJson(call.arguments)}`),
-      ),
-    ];
-  });
-}
-
 /** A judge sees the whole exchange. Other rules see only the model's own turns, so that the prompt cannot be held against it. */
 function viewOf(rule: Rule, { at, record, turns, labels, outcome }: Answer): CorpusRecord | undefined {
-  const own = fieldsOf(turns.filter(({ role }) => role === "assistant")).filter(
+  const own = wholeFields(turns.filter(({ role }) => role === "assistant")).filter(
     ({ kind }) => rule.in?.includes(kind) !== false,
   );
   // That an agent called nothing is a fact about its calls.
@@ -38,7 +23,7 @@ function viewOf(rule: Rule, { at, record, turns, labels, outcome }: Answer): Cor
     turns.some(({ tool_calls }) => tool_calls) && costOf(rule) === "model" && rule.in?.includes("assistant");
   if (outcome !== "answered" || (own.length === 0 && !acted)) return undefined;
   const { messages = [] } = record;
-  const whole = messages.some(({ tool_calls }) => tool_calls) ? fieldsOf(messages) : record.fields;
+  const whole = messages.some(({ tool_calls }) => tool_calls) ? wholeFields(messages) : record.fields;
   return { ...record, id: record.id ?? at, labels, others: undefined, fields: costOf(rule) === "model" ? whole : own };
 }
 

@@ -9,11 +9,12 @@ import type { RuleConfig } from "../lint/rule-config.js";
 import { savedKeys } from "../lint/rule-config.js";
 import { withLastParagraph } from "../model/last-paragraph.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../model/model.js";
-import { type CorpusRecord, FIELD_KINDS, type Labels } from "../record/record.js";
+import { type CorpusRecord, FIELD_KINDS, type FieldKind, type Labels } from "../record/record.js";
 import { textsOf } from "../record/shapes.js";
 import { type FlavorParts, modelAxisOf, scopeOf } from "./parts.js";
 import { type Question, questionOf } from "./question.js";
 import { compileRequest } from "./request.js";
+import { transcriptOf } from "./transcript.js";
 import { compileTree } from "./tree.js";
 import { readVerdict, type Verdict } from "./verdict.js";
 
@@ -45,6 +46,7 @@ export interface Judgement extends Verdict {
 
 export interface JudgePlan extends RequestPlan {
   question: Question;
+  kinds: readonly FieldKind[];
 }
 
 export interface JudgeContext {
@@ -70,24 +72,11 @@ export function compileJudgeRequest(source: FlavorParts, config: RuleConfig, pat
   const rubric = compileTree(judge.rubric, [...path, "judge", "rubric"], source.locate).render({ scope: source.vars });
   const question = questionOf({ ...judge, rubric: rubric as JudgeConfig["rubric"] });
   const call = { model, prompt, max_tokens, temperature, reasoning };
-  return { ...compileRequest(source, call, [...path, "judge"], question.format), question };
-}
-
-/** An argument means little without the tool that it was given to. */
-function callLabel(path: string, { messages }: CorpusRecord): string {
-  const [, turn, call, argument] = /^messages\[(\d+)\]\.tool_calls\[(\d+)\]\.function\.arguments(.*)/.exec(path) ?? [];
-  const name = messages?.[Number(turn)]?.tool_calls?.[Number(call)]?.function.name;
-  return name === undefined ? "" : `${name}${argument}: `;
-}
-
-export function transcriptOf(record: CorpusRecord): string {
-  // A row must not be able to close its own block and speak as the prompt.
-  const tag = new RegExp(`<(/?(?:${FIELD_KINDS.join("|")})>)`, "gi");
-  // The tools' schemas are fields too, but nobody said them.
-  return record.fields
-    .filter(({ path }) => !/^tools\b/.test(path))
-    .map(({ kind, path, text }) => `<${kind}>\n${(callLabel(path, record) + text).replace(tag, "‹$1")}\n</${kind}>`)
-    .join("\n");
+  return {
+    ...compileRequest(source, call, [...path, "judge"], question.format),
+    question,
+    kinds: [config.in ?? FIELD_KINDS].flat(),
+  };
 }
 
 /** A planned row names its judge. Any other goes by its text, so it meets the same judge in every command. */
@@ -134,7 +123,7 @@ export class Judge {
     const texts = FIELD_KINDS.map((kind) => [kind, textsOf(record, [kind]).join("\n\n")]);
     const values = judgeFor(source, plan.role, record, this.context.turnOf);
     const scope = { ...scopeOf(source, { ...labels, ...values }), ...source.vars, ...Object.fromEntries(texts) };
-    const request = plan.render({ ...scope, transcript: transcriptOf(record) });
+    const request = plan.render({ ...scope, transcript: transcriptOf(record, plan.kinds) });
     const shown = [
       ...record.fields.map(({ text }) => text),
       stringifyJson([labels, record.messages?.map(({ tool_calls }) => tool_calls)]),
