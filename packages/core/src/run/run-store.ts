@@ -1,26 +1,25 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import { Stop } from "../base/errors.js";
+import { basename, join } from "node:path";
 import { warn } from "../base/job.js";
 import { savedConfig } from "../flavor/schema.js";
-import { type Checkpoint, CheckpointFile } from "../store/checkpoint.js";
 import type { AcceptEvent } from "../store/events.js";
-import { hashOf, type Mark, sizeOf } from "../store/file-hash.js";
+import { type Mark, sizeOf } from "../store/file-hash.js";
 import { Journal, type JournalListeners } from "../store/journal.js";
 import type { JournalFile } from "../store/journal-file.js";
-import { draftOf, type LineFile, onDisk, writeLines } from "../store/line-file.js";
+import { draftOf, onDisk, writeLines } from "../store/line-file.js";
 import type { Manifest } from "../store/manifest.js";
 import { keepCopy, revisionPath } from "../store/revisions.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
-import { DataFiles, type DataMarks, dataStartsWith } from "./data-files.js";
+import { type DataMarks, dataStartsWith } from "./data-files.js";
 import { Ledgers, type RunJournalEvent } from "./ledgers.js";
 import { buildManifest, type Ending, RUNNING, writeManifest } from "./manifest.js";
 import { RunPacker } from "./pack-run.js";
 import { disagreements, type Folded, type Reconciled, reconcile } from "./reconcile/reconcile.js";
-import { hashesLeft, orderlyManifest, type Witnesses } from "./reconcile/witnesses.js";
+import { orderlyManifest, type Witnesses } from "./reconcile/witnesses.js";
 import { readSavedState, type SavedState, StateFile } from "./saved-state.js";
 import { Snapshots } from "./snapshots.js";
+import { WrittenFiles } from "./written-files.js";
 
 const SYNCS_PER_FLUSH = 8;
 
@@ -43,24 +42,15 @@ export class RunStore implements Folded {
   journal!: Journal<RunJournalEvent>;
   /** Set while the corpus rules have seen just the accepted rows: what they remember. */
   memories: (() => unknown[]) | undefined;
+  private readonly files: WrittenFiles;
   private snapshots!: Snapshots;
   private packer!: RunPacker;
   private stateFile!: StateFile;
   private saved: Pick<SavedState, "appended" | "sorted" | "memory"> = {};
-  private readonly checkpoint: CheckpointFile;
-  /** Set while accepted rows are being appended to them. */
-  private data: DataFiles | undefined;
-  private rowsBefore = 0;
   private syncs = 0;
-  /** By name: the hash of each file that may be replaced without a copy. */
-  private hashes: Checkpoint["files"] = {};
-  /** The dataset's hash when its edits were taken in, or when it was last written. */
-  private datasetSeen: string | undefined;
-  private rowsShown = 0;
-  private warnsOfCopies = true;
 
   private constructor(readonly folder: string) {
-    this.checkpoint = new CheckpointFile(folder);
+    this.files = new WrittenFiles(this);
   }
 
   /** Mends the journal if it needs it, and journals the user's edits. */
@@ -137,7 +127,7 @@ export class RunStore implements Folded {
   openDataset(): void {
     const { appended } = this.saved;
     if (appended && this.state.last.written < appended.at && this.stillStands(appended)) {
-      this.putData(appended.marks, (data) => {
+      this.files.putData(appended.marks, (data) => {
         for (const row of this.rowsSince(appended.at)) data.add(row);
       });
     } else this.writeDataset();
@@ -151,7 +141,7 @@ export class RunStore implements Folded {
     const isSettled =
       sorted && sorted.slots <= slots && state.rowOffsets.every((row, slot) => slot >= sorted.slots || row < sorted.at);
     const start = isSettled && this.stillStands(sorted) ? sorted : undefined;
-    this.putData(start?.marks, (data) => {
+    this.files.putData(start?.marks, (data) => {
       for (const row of this.acceptedRows(start?.slots, slots)) data.add(row);
       saved.sorted = { at: this.journal.size, slots, marks: data.marks() };
       for (const row of this.acceptedRows(slots)) data.add(row);
@@ -166,8 +156,8 @@ export class RunStore implements Folded {
     // Rows that have yet to pass the flavor in force are not written; the dataset that did pass its own stays.
     if (this.state.lintDue) return {};
     this.writeDataset();
-    await this.journal.append({ type: "written", sha256: this.datasetSeen });
-    return this.flushData();
+    await this.journal.append({ type: "written", sha256: this.files.datasetSeen });
+    return this.files.flushData();
   }
 
   /** The journal must be flushed. */
@@ -175,7 +165,7 @@ export class RunStore implements Folded {
     const journal = { ...this.journal.mark, fileBytes: sizeOf(this.file.path) };
     const manifest = buildManifest(this.ledgers, { ...ending, journal });
     writeManifest(this.folder, manifest);
-    this.hashes[RUN_FILES.manifest] = hashOf(join(this.folder, RUN_FILES.manifest));
+    this.files.noteManifest();
     onDisk(() => this.saveCheckpoint(this.journal.mark));
     return manifest;
   }
@@ -203,9 +193,8 @@ export class RunStore implements Folded {
     await this.packer?.close();
     // A failed disk has already stopped the run.
     await this.journal?.close().catch(() => {});
-    this.data?.close();
     this.snapshots?.close();
-    this.checkpoint.close();
+    this.files.close();
   }
 
   /** False if it began from a saved state that the snapshots do not bear out. */
@@ -215,7 +204,7 @@ export class RunStore implements Folded {
     const skip = (file: JournalFile): number => {
       const saved = maySkip ? readSavedState(folder, file) : undefined;
       this.ledgers = saved?.ledgers ?? new Ledgers(folder);
-      this.snapshots = new Snapshots(folder, this.state, (path) => this.keep(path));
+      this.snapshots = new Snapshots(folder, this.state, (path) => this.files.keep(path));
       this.saved = saved ?? {};
       skipped = saved?.journal.bytes ?? 0;
       this.stateFile = new StateFile(folder, skipped);
@@ -224,7 +213,7 @@ export class RunStore implements Folded {
     };
     const listeners: JournalListeners<RunJournalEvent> = {
       apply: (event, offset) => this.ledgers.apply(event, offset),
-      project: (event) => (event.type === "accept" ? this.data?.add(event) : this.snapshots.project(event)),
+      project: (event) => (event.type === "accept" ? this.files.data?.add(event) : this.snapshots.project(event)),
       synced: (mark, isAnotherUnderWay) => this.afterSync(mark, isAnotherUnderWay),
     };
     try {
@@ -241,45 +230,20 @@ export class RunStore implements Folded {
     return this.state.hasOnlyGrownSince(at) && dataStartsWith(this.folder, savedConfig(this.state.flavor), marks);
   }
 
-  private putData(start: DataMarks | undefined, fill: (data: DataFiles) => void): void {
-    this.data?.close();
-    this.data = undefined;
-    const data = new DataFiles(this.folder, savedConfig(this.state.flavor), start);
-    try {
-      fill(data);
-      this.assertDatasetUnedited();
-      for (const [name, file] of data.datasetLast()) {
-        if (name === RUN_FILES.dataset) onDisk(() => this.announceRows(this.journal.mark));
-        else this.makeRoom(file);
-        file.publish({ durable: true });
-      }
-      this.data = data;
-      this.flushData();
-    } finally {
-      if (this.data !== data) data.close();
-    }
-  }
-
   private async takeIn(reconciled: Reconciled<RunStore>): Promise<void> {
-    const { folder, journal } = this;
+    const { folder, journal, files } = this;
     const { witnesses, mended, edits } = reconciled;
-    this.hashes = hashesLeft(witnesses);
-    // Until it is written again, the next command must compare it with the journal too.
-    if (mended || edits.sha256 !== this.hashes[RUN_FILES.dataset]) delete this.hashes[RUN_FILES.dataset];
-    this.datasetSeen = edits.sha256;
-    this.rowsShown = Math.min(edits.shown, journal.mark.bytes);
+    files.takeOver(reconciled);
 
     const copy = edits.touched ? keepCopy(join(folder, RUN_FILES.dataset)) : undefined;
     const messages = disagreements(this.ledgers, reconciled, copy);
     if (mended) messages[0] += ` What was there is kept in ${join(folder, RUN_FILES.revisions)}.`;
     for (const message of messages) warn(message);
     // The first notice covers the copies that mending makes.
-    this.warnsOfCopies = !mended;
+    files.warnsOfCopies = !mended;
     await this.snapshots.publish();
-    this.warnsOfCopies = true;
-    const manifest = join(folder, RUN_FILES.manifest);
-    const isOurs = witnesses.manifest && [undefined, hashOf(manifest)].includes(this.hashes[RUN_FILES.manifest]);
-    if (!mended && !isOurs && existsSync(manifest)) this.keep(manifest);
+    files.warnsOfCopies = true;
+    if (!mended) files.keepEditedManifest(witnesses);
 
     if (edits.events.length > 0) void journal.append({ type: "revision", file: this.saveRevision() });
     for (const event of edits.events) void journal.append(event);
@@ -292,7 +256,7 @@ export class RunStore implements Folded {
     if (this.memories && this.stateFile.isDue(this.journal.size)) this.noteState(false);
     const savesState = this.stateFile.awaits(journal);
     if (savesState || !isAnotherUnderWay || ++this.syncs % SYNCS_PER_FLUSH === 0) this.saveCheckpoint(journal);
-    else this.writeCheckpoint(journal, this.hashes);
+    else this.files.writeCheckpoint(journal);
     if (savesState) this.writeState(journal);
   }
 
@@ -303,7 +267,8 @@ export class RunStore implements Folded {
   }
 
   private writeState(journal: Mark): void {
-    const { data, saved } = this;
+    const { saved } = this;
+    const { data } = this.files;
     const appended = data ? { at: journal.bytes, marks: data.marks() } : saved.appended;
     this.stateFile.write({ journal, snapshots: this.snapshots.marks(), sorted: saved.sorted, appended });
   }
@@ -311,63 +276,7 @@ export class RunStore implements Folded {
   private saveCheckpoint(journal: Mark): void {
     // If the journal is lost after a kill, the dataset's rows must have their traces, and those that it lacks their rejects.
     this.snapshots.flush();
-    if (this.data?.files.get(RUN_FILES.dataset)?.isBehind) this.announceRows(journal);
-    this.flushData();
-    if (this.data) this.rowsBefore = journal.bytes;
-    this.writeCheckpoint(journal, this.hashes);
-  }
-
-  /** Comes before rows reach the dataset. Otherwise, after a kill, one deleted from its end would pass for one that lags. */
-  private announceRows(journal: Mark): void {
-    this.rowsShown = journal.bytes;
-    this.writeCheckpoint(journal, { ...this.hashes, [RUN_FILES.dataset]: undefined }, 0);
-  }
-
-  private writeCheckpoint(
-    journal: Mark,
-    files: Checkpoint["files"],
-    rowsBefore = this.data ? this.rowsBefore : 0,
-  ): void {
-    const { state, calls, replies } = this.ledgers;
-    this.checkpoint.write({
-      journal,
-      commands: state.history.length,
-      replies,
-      reserved: calls.reservedCalls,
-      spend: calls.spend(),
-      files,
-      rowsBefore,
-      rowsShown: this.rowsShown,
-    });
-  }
-
-  private flushData(): Manifest["outputs"] {
-    if (!this.data) return {};
-    const outputs = this.data.flush();
-    for (const name in outputs) this.hashes[name] = outputs[name]?.sha256;
-    this.datasetSeen = this.hashes[RUN_FILES.dataset];
-    return outputs;
-  }
-
-  /** Edits are taken in when a command starts, since they must be linted. One made since then is left for the next. */
-  private assertDatasetUnedited(): void {
-    const path = join(this.folder, RUN_FILES.dataset);
-    if ([undefined, this.datasetSeen].includes(hashOf(path))) return;
-    throw new Stop("edited", {
-      problem: `${path} was edited while this command ran, and has been left as you saved it.`,
-      fix: "Resume, to take in your edits and the new rows.",
-    });
-  }
-
-  /** Keeps the file that `file` is about to replace, unless it holds nothing but what Agar wrote. */
-  private makeRoom(file: LineFile): void {
-    if (file.continues() || hashOf(file.path) === this.hashes[relative(this.folder, file.path)]) return;
-    this.keep(file.path);
-  }
-
-  private keep(path: string): void {
-    const copy = keepCopy(path);
-    if (this.warnsOfCopies) warn(`${path} is not as Agar wrote it, and is written afresh. That version is ${copy}.`);
+    this.files.catchUp(journal);
   }
 
   private *acceptedLines(): Generator<string> {
