@@ -3,10 +3,10 @@ import { count, plural, Stop } from "agar/display";
 import type { Command } from "commander";
 import { describeEstimate, describeSpend } from "../describe-run.js";
 import { describeCounts, describeErrors, describeFinding } from "../findings.js";
-import { batchOf, overridesOf } from "../flavor-options.js";
+import { callingOptionsOf } from "../flavor-options.js";
 import { addGenerateOptions, type GenerateFlags, jobOptionsOf, runJob } from "../generating.js";
 import { interruptible } from "../interrupt.js";
-import { onNotice, showStatus } from "../notices.js";
+import { inform, onNotice, showStatus } from "../notices.js";
 import { addRuleOptions, CORPUS, FIELD, wholeNumber } from "../options.js";
 import { EXIT, printable, printResult } from "../output.js";
 
@@ -28,10 +28,9 @@ async function withFindings<T>(flags: Flags, job: (hooks: CheckOptions) => Promi
     process.stdout.write(`${describeFinding(finding)}\n`);
   }
   const onRows = process.stderr.isTTY ? (rows: number): void => showStatus(plural(rows, "row")) : undefined;
-  const result = await interruptible(
-    (signal) => job({ signal, onNotice, onRows, onFinding }),
-    (message) => onNotice({ type: "info", message }),
-  ).finally(() => showStatus(""));
+  const result = await interruptible((signal) => job({ signal, onNotice, onRows, onFinding })).finally(() =>
+    showStatus(""),
+  );
   const more = found > show ? `… and ${count(found - show)} more: see --show or --rejects.\n` : "";
   if (found > 0 && !flags.json) process.stdout.write(`${more}\n`);
   return result;
@@ -50,7 +49,7 @@ function describeFixPreview({ result, skipped, replaced, estimate }: FixPreview)
 
 async function runCheck(corpus: string, flags: Flags, command: Command): Promise<void> {
   const { check } = await import("agar");
-  const options = { ...flags, set: undefined, batch: batchOf(flags), ...(await overridesOf(flags)) };
+  const options = await callingOptionsOf(flags);
   if (flags.dryRun) {
     if (!flags.fix) command.error("--dry-run does nothing without --fix.");
     const { previewFix } = await import("agar");
@@ -63,12 +62,12 @@ async function runCheck(corpus: string, flags: Flags, command: Command): Promise
 
   const result = await withFindings(flags, (hooks) => check(corpus, { ...options, ...hooks })).catch((error) => {
     if (error instanceof Stop && error.reason !== "interrupted") {
-      onNotice({ type: "info", message: "The verdicts so far are kept. Run this check again to go on." });
+      inform("The verdicts so far are kept. Run this check again to go on.");
     }
     throw error;
   });
   process.stderr.write(describeErrors(result));
-  if (result.spend) onNotice({ type: "info", message: `${describeSpend(result.spend)} (this corpus's total).` });
+  if (result.spend) inform(`${describeSpend(result.spend)} (this corpus's total).`);
   printResult(result, flags.json, describeCounts);
   process.exitCode = result.broken > 0 ? EXIT.badInput : result.failed > 0 ? EXIT.violations : EXIT.done;
 }

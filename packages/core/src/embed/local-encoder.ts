@@ -4,7 +4,7 @@ import { floatsOf } from "@agar/local";
 import type { Tokenizer } from "tokenizers";
 import { AgarError } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
-import { type ModelFiles, modelFiles, stampOf } from "../hub/model-files.js";
+import { fileIdentity, type ModelFiles, modelFiles } from "../hub/model-files.js";
 import type { Encode, Encoder } from "./encoder.js";
 import { openSession, type Session, THREADS } from "./onnx.js";
 import { idsOf, readTokenTable } from "./token-table.js";
@@ -51,7 +51,7 @@ export async function openLocalEncoder(model: string): Promise<Encoder> {
   const present = (files: string[]): string[] => files.map((file) => resolve(folder, file)).filter(existsSync);
   // A graph may keep its weights in other files beside it. A Hub folder's name holds its commit.
   const beside = remote ? [] : readdirSync(join(folder, "onnx")).map((name) => `onnx/${name}`);
-  const stamps = present([...required, ...SETTINGS, ...beside]).map((path) => (remote ? path : stampOf(path)));
+  const stamps = present([...required, ...SETTINGS, ...beside]).map((path) => (remote ? path : fileIdentity(path)));
 
   const settings = once(
     (): Settings => Object.assign({}, ...present(SETTINGS).map((path) => JSON.parse(readFileSync(path, "utf8")))),

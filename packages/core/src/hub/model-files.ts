@@ -32,7 +32,7 @@ export interface ModelFilesOptions {
 export const HUB_ID = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
 /** Changes when the file does. Retrained weights have the same size, and a copy may be given the same date. */
-export function stampOf(path: string): string {
+export function fileIdentity(path: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
   return JSON.stringify([path, size, mtimeMs, ctimeMs]);
 }
@@ -41,7 +41,7 @@ function folderFiles(folder: string): ModelFiles {
   const stat = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false });
   const stamps = readdirSync(folder)
     .filter((name) => name.endsWith(".safetensors") || name === "config.json")
-    .map((name) => stampOf(join(folder, name)));
+    .map((name) => fileIdentity(join(folder, name)));
   return {
     location: folder,
     remote: false,

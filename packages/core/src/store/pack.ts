@@ -7,10 +7,10 @@ import { crc32, createGunzip, gzip } from "node:zlib";
 import { chunksOf, EMPTY, type Mark, sizeOf } from "./file-hash.js";
 import { BLOCK_BYTES, encodeBlock } from "./journal-block.js";
 import type { JournalFile } from "./journal-file.js";
+import { NEWLINE } from "./line-buffer.js";
 import { LineFile } from "./line-file.js";
 import { GZIP } from "./run-folder.js";
 
-const NEWLINE = 10;
 const MEMBER_BYTES = 1 << 21;
 /** Level 6 takes two to four times as long, to save 3%. */
 const GZIP_LEVEL = 4;
