@@ -1,7 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "@agar/core/base/apportion.js";
 import { packageRoot } from "@agar/core/base/locations.js";
+import { sum } from "@agar/core/base/tally.js";
 import type { Benchmark, Settings, Table } from "./benchmark.js";
 import type { LibraryJob, LibraryTimings } from "./library-job.js";
 import {

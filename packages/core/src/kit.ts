@@ -1,10 +1,10 @@
 export { z } from "zod";
-export { sum } from "./base/apportion.js";
 export { AgarError, suggest } from "./base/errors.js";
 export { NO_FIGURE, percent } from "./base/format.js";
 export type { Random } from "./base/random.js";
 export { seededRandom, shuffled } from "./base/random.js";
-export { strictObject } from "./base/yaml-file.js";
+export { sum } from "./base/tally.js";
+export { strictObject } from "./base/validate.js";
 export { openEmbedder } from "./embed/embedder.js";
 export { dot } from "./embed/search.js";
 export { byLabel, nameOf, points, pointsWithin, type RateRow, rateRow, rateSection } from "./eval/sections.js";

@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo } from "../base/tally.js";
+import { addTo, sum } from "../base/tally.js";
 import { around, type Estimate, wilsonAround } from "../eval/statistics.js";
 import type { Measure } from "./answers.js";
 import type { Correction } from "./result.js";

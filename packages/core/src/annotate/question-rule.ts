@@ -1,7 +1,7 @@
 import { Document, isSeq, visit } from "yaml";
 import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
-import { type KeyPath, validate } from "../base/yaml-file.js";
+import { type KeyPath, validate } from "../base/validate.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { type RuleConfig, ruleConfigSchema } from "../lint/rule-config.js";

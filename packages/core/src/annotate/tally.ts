@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo } from "../base/tally.js";
+import { addTo, sum } from "../base/tally.js";
 import type { Answers, Measure } from "./answers.js";
 import { type Counted, estimateOf } from "./estimates.js";
 import type { Answer, Figure, Group } from "./result.js";

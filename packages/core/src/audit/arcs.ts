@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { bump, entryOf } from "../base/tally.js";
+import { bump, entryOf, sum } from "../base/tally.js";
 import type { FieldKind } from "../record/record.js";
 import { withoutBoilerplate } from "./boilerplate.js";
 import { isPrompt } from "./giveaways.js";

@@ -1,4 +1,4 @@
-import { sum } from "../base/apportion.js";
+import { sum } from "../base/tally.js";
 import { aucOf, type Classifier, errorOf, FOLDS, ranksOf, type Split } from "./separation.js";
 import { openersOf, repeatsIn } from "./wording.js";
 

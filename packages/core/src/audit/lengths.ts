@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo, bump } from "../base/tally.js";
+import { addTo, bump, sum } from "../base/tally.js";
 import type { FieldKind } from "../record/record.js";
 
 /** The characters that a row has of one kind of field. */

@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo, entryOf } from "../base/tally.js";
+import { addTo, entryOf, sum } from "../base/tally.js";
 import { countPlan, type Mix } from "../plan/plan.js";
 import { bucketSizes, quotasFor } from "../plan/quotas.js";
 import type { Labels } from "../record/record.js";

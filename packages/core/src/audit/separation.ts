@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 
 export const FOLDS = 5;
 

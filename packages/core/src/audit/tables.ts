@@ -1,5 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { count, percent } from "../base/format.js";
+import { sum } from "../base/tally.js";
 import type { EvalTable } from "../flavor/evaluation.js";
 import type { Giveaway } from "./giveaways.js";
 import type { Measures } from "./measures.js";

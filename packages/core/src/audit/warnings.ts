@@ -1,6 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { count, percent, plural } from "../base/format.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import type { FieldKind } from "../record/record.js";
 import { type Giveaway, isPrompt, type Sight } from "./giveaways.js";
 import type { Measures } from "./measures.js";

@@ -1,6 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { percent } from "../base/format.js";
-import { bump, entryOf } from "../base/tally.js";
+import { bump, entryOf, sum } from "../base/tally.js";
 import { type Classifier, FOLDS } from "./separation.js";
 
 /** A shortcut is a few words, and not a whole subject. */

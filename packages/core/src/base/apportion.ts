@@ -1,4 +1,6 @@
 import { itemAt } from "./item-at.js";
+import { sum } from "./tally.js";
+
 /**
  * Splits `total` by `weights`, by largest remainder. No part falls below its entry in `atLeast`; what is left goes to
  * the parts that are furthest behind their share.
@@ -17,10 +19,4 @@ export function apportion(total: number, weights: readonly number[], atLeast: re
     parts[chosen] = itemAt(parts, chosen) + step;
   }
   return parts;
-}
-
-export function sum(numbers: Iterable<number>): number {
-  let total = 0;
-  for (const number of numbers) total += number;
-  return total;
 }

@@ -32,3 +32,9 @@ export function bump(numbers: number[] | Float64Array, index: number, by: number
   numbers[index] = total;
   return total;
 }
+
+export function sum(numbers: Iterable<number>): number {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
+}

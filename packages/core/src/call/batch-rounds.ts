@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import pLimit from "p-limit";
-import { sum } from "../base/apportion.js";
 import { Stop } from "../base/errors.js";
 import { plural } from "../base/format.js";
 import { inform, warn } from "../base/job.js";
+import { sum } from "../base/tally.js";
 import type { BatchService, ModelRequest, OpenedModel } from "../model/model.js";
 import { BatchJob, EVENTS_PER_SYNC } from "./batch-job.js";
 import type { CallContext } from "./context.js";

@@ -1,7 +1,6 @@
-import { sum } from "../base/apportion.js";
 import { AgarError, Stop } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model/model.js";
 import { type BatchOptions, BatchRounds } from "./batch-rounds.js";
 import { Budget } from "./budget.js";

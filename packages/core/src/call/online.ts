@@ -1,7 +1,7 @@
-import { sum } from "../base/apportion.js";
 import { AgarError, messageOf, Stop } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
+import { sum } from "../base/tally.js";
 import { ModelError, type ModelReply, type ModelRequest, type OpenedModel } from "../model/model.js";
 import type { CallContext } from "./context.js";
 import type { CallLabel } from "./events.js";

@@ -4,7 +4,7 @@ import { AgarError, suggest } from "../base/errors.js";
 import { count, shellWord } from "../base/format.js";
 import { type ContextOptions, currentJob, inform, inJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { JOURNAL_FILE, type JournalledCalls, openJournalledCalls } from "../call/standalone.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import { readEvalPrompts } from "../eval/prompts.js";

@@ -1,9 +1,8 @@
 import { parse } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { withoutWarnings } from "../base/job.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import type { Answer, Arm, Outcome } from "../flavor/evaluation.js";
 import { isLoop, NON_ANSWERS, nonAnswer } from "../lint/non-answer.js";
 import { type RecordEntry, readRecords } from "../read/read-corpus.js";

@@ -10,7 +10,7 @@ import { assertReplaceable, realPath } from "../store/guard.js";
 import { assertOneMode, type Reading, readArms, type WholeArm } from "./answers.js";
 import { askAll, type Subject } from "./ask.js";
 import type { EvalJournal } from "./journal.js";
-import { type Decoding, type EvaluateOptions, listOf, modelName, type Role } from "./options.js";
+import { asList, type Decoding, type EvaluateOptions, modelName, type Role } from "./options.js";
 import type { Questions } from "./questions.js";
 import { EVAL_FILES } from "./result.js";
 import { saveInFolder } from "./save.js";
@@ -77,15 +77,15 @@ export async function planArms(
   options: EvaluateOptions,
 ): Promise<ArmPlan> {
   const files = [
-    ...listOf(options.answers).map((path) => ({ path, control: false })),
-    ...listOf(options.controlAnswers).map((path) => ({ path, control: true })),
+    ...asList(options.answers).map((path) => ({ path, control: false })),
+    ...asList(options.controlAnswers).map((path) => ({ path, control: true })),
   ];
   const saved = await readArms(files, reading);
   const configs = saved.map(({ name }) => name);
   const wanted = [
-    ...listOf(options.model).map((model) => ({ model, control: false, base: false })),
-    ...castAs("control", listOf(options.control), saved),
-    ...castAs("base", listOf(options.base), saved),
+    ...asList(options.model).map((model) => ({ model, control: false, base: false })),
+    ...castAs("control", asList(options.control), saved),
+    ...castAs("base", asList(options.base), saved),
   ];
   if ([...saved, ...wanted].filter(({ base }) => base).length > 1) {
     const fix = 'Take "is_base" out of the answers, or leave --base out.';

@@ -1,5 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { warn } from "../base/job.js";
+import { sum } from "../base/tally.js";
 import type { Answer, Section } from "../flavor/evaluation.js";
 import type { WholeArm } from "./answers.js";
 import { savedLogprobs } from "./logprobs.js";

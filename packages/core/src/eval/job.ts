@@ -21,7 +21,7 @@ import { driftSections } from "./drift.js";
 import { graderOf, replyRules, ruleRates } from "./grade.js";
 import { matcherOf } from "./match.js";
 import { behaviourSections, gradeMeasures, measuresOf } from "./measures.js";
-import { type EvaluateOptions, listOf, modelName } from "./options.js";
+import { asList, type EvaluateOptions, modelName } from "./options.js";
 import { probeSections } from "./probes.js";
 import { readEvalPrompts } from "./prompts.js";
 import { knownPrompts, questionsOf } from "./questions.js";
@@ -103,7 +103,7 @@ export async function openJob(source: FlavorRef, options: EvaluateOptions): Prom
   const { baseline, regrade = false, sideEffects = false, gradeCutOff = false } = options;
   const run = options.run ?? (typeof source === "string" && isRunFolder(source) ? source : undefined);
   const flavor = await openFlavor(source, run, options);
-  const subjects = [...listOf(options.model).map(modelName), ...listOf(options.answers).map((path) => resolve(path))];
+  const subjects = [...asList(options.model).map(modelName), ...asList(options.answers).map((path) => resolve(path))];
   if (subjects.length === 0) {
     const fix = "Add --model PROVIDER/MODEL, or --answers FILE.";
     throw new AgarError("nothing-to-measure", { problem: "There is no model to ask, and there are no answers.", fix });

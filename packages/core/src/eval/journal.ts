@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { inform, warn } from "../base/job.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { type JournalledCalls, openJournalledCalls } from "../call/standalone.js";
 import type { SpendOptions } from "../check/corpus-calls.js";
 import { type Cast, openCast } from "../flavor/cast.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import type { Answer } from "../flavor/evaluation.js";
 import type { TokenLogprob } from "../model/model.js";
 import { unpacked } from "../record/values.js";

@@ -52,7 +52,7 @@ export interface EvaluateOptions
 
 const isList = <T>(given: OneOrMore<T>): given is readonly T[] => Array.isArray(given);
 
-export function listOf<T>(given: OneOrMore<T> | undefined): readonly T[] {
+export function asList<T>(given: OneOrMore<T> | undefined): readonly T[] {
   return given === undefined ? [] : isList(given) ? given : [given];
 }
 

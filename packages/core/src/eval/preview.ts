@@ -1,6 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { inJob } from "../base/job.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { modelConfigFor } from "../flavor/parts.js";

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
-import { entryOf } from "../base/tally.js";
-import { validate } from "../base/yaml-file.js";
+import { entryOf, sum } from "../base/tally.js";
+import { validate } from "../base/validate.js";
 import {
   type Answer,
   type EvalPrompt,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AgarError, suggest } from "../base/errors.js";
 import { entryOf } from "../base/tally.js";
-import { strictObject, validate } from "../base/yaml-file.js";
+import { strictObject, validate } from "../base/validate.js";
 import type { EvalPrompt } from "../flavor/evaluation.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { inModule } from "../flavor/module.js";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { readYaml, validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
+import { readYaml } from "../base/yaml-file.js";
 import type { EvalPrompt } from "../flavor/evaluation.js";
 import { SHIPPED_FOLDER } from "../flavor/shipped.js";
 import type { Labels } from "../record/record.js";

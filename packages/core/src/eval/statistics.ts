@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo } from "../base/tally.js";
+import { addTo, sum } from "../base/tally.js";
 import type { Verdict } from "../flavor/evaluation.js";
 
 /** For 95% intervals. */

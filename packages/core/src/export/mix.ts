@@ -1,13 +1,15 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { apportion, sum } from "../base/apportion.js";
+import { apportion } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { sha256File } from "../base/hash.js";
 import { type ContextOptions, inJob } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { seededRandom, shuffled } from "../base/random.js";
-import { readYaml, validate } from "../base/yaml-file.js";
+import { sum } from "../base/tally.js";
+import { validate } from "../base/validate.js";
+import { readYaml } from "../base/yaml-file.js";
 import type { Row } from "../record/record.js";
 import type { TokenStatistics } from "../render/statistics.js";
 import { placeFiles, refuseInputs } from "../store/guard.js";

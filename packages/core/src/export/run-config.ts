@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { flavorSchema } from "../flavor/schema.js";
 import type { Manifest } from "../store/manifest.js";
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { KeyPath, YamlFile } from "../base/yaml-file.js";
+import type { KeyPath, Located } from "../base/validate.js";
 import type { Rule } from "../lint/rule.js";
 import type { Model } from "../model/model.js";
 import type { Message } from "../record/record.js";
@@ -96,7 +96,7 @@ const isModel = (value: unknown): value is Model => has(value, "generate");
 const isRule = (value: unknown): value is Rule => has(value, "check", "checkRecords", "fingerprint");
 
 /** A copy of the definition as a file would hold it, and the objects that were taken out. */
-export function readDefinition({ extends: _, module, ...keys }: FlavorDefinition): YamlFile & { own: OwnObjects } {
+export function readDefinition({ extends: _, module, ...keys }: FlavorDefinition): Located & { own: OwnObjects } {
   const own: OwnObjects = { models: [], rules: [], module: typeof module === "object" ? module : undefined };
   const places = Array.isArray(keys.rules)
     ? [...keys.rules.entries()].flatMap(([index, rule]) => (isRule(rule) ? [] : index))

@@ -1,5 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { suggest } from "../base/errors.js";
+import { sum } from "../base/tally.js";
 import { MAX_ROWS } from "../plan/grow.js";
 import type { Axis } from "../plan/plan.js";
 import { invalidFlavor } from "./invalid-flavor.js";

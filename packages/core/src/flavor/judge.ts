@@ -1,7 +1,7 @@
 import { AgarError } from "../base/errors.js";
 import { shortHash } from "../base/hash.js";
 import { stringifyJson } from "../base/json.js";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import type { RequestPlan } from "../kinds/step.js";
 import type { JudgeConfig } from "../lint/judge-config.js";
 import type { RecordRule, Report } from "../lint/rule.js";

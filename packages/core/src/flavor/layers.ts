@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { entryOf } from "../base/tally.js";
-import { readYaml, validate, type YamlFile } from "../base/yaml-file.js";
+import { type Located, validate } from "../base/validate.js";
+import { readYaml } from "../base/yaml-file.js";
 import { isRow } from "../record/values.js";
 import type { Consent } from "./consent.js";
 import { type FlavorRef, type OwnObjects, readDefinition } from "./definition.js";
@@ -13,7 +14,7 @@ import { locateIn, merge, plain, remove, scalarsIn, type Written, written } from
 import { findFlavor } from "./shipped.js";
 
 /** One file, or one definition, in a chain of `extends`. */
-interface Layer extends YamlFile {
+interface Layer extends Located {
   file: string | undefined;
   folder: string;
   own: OwnObjects;
@@ -24,7 +25,7 @@ interface Layer extends YamlFile {
 }
 
 /** A flavor with all that it extends merged in, not yet checked. */
-export interface MergedFlavor extends YamlFile, Omit<OwnObjects, "module"> {
+export interface MergedFlavor extends Located, Omit<OwnObjects, "module"> {
   /** The YAML files, the nearest first. */
   files: string[];
   homes: Homes;

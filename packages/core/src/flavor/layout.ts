@@ -1,4 +1,4 @@
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import { savedKeys } from "../lint/rule-config.js";
 import type { PlanValues } from "../plan/plan.js";
 import { asText, type Scope, type Template } from "../prompt/template.js";

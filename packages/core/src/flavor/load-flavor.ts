@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { asPlain } from "../base/plain.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { Consent, type FromRun } from "./consent.js";
 import type { FlavorRef } from "./definition.js";
 import { plannedRows } from "./dose.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import { selectorSchema } from "../record/selector.js";
 
 export const measureSchema = strictObject({

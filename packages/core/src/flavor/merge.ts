@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { suggest } from "../base/errors.js";
-import type { KeyPath, Locate } from "../base/yaml-file.js";
+import type { KeyPath, Locate } from "../base/validate.js";
 import { KINDS } from "../kinds/all.js";
 import { isRow } from "../record/values.js";
 import { invalidFlavor } from "./invalid-flavor.js";

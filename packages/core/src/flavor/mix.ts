@@ -1,5 +1,5 @@
 import { suggest } from "../base/errors.js";
-import type { KeyPath, Locate } from "../base/yaml-file.js";
+import type { KeyPath, Locate } from "../base/validate.js";
 import type { Axis } from "../plan/plan.js";
 import { lookUp, type Scope } from "../prompt/template.js";
 import type { Scalar, Selection } from "../record/selector.js";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { AgarError, suggest } from "../base/errors.js";
 import { currentJob } from "../base/job.js";
 import { redact } from "../base/secrets.js";
-import type { KeyPath, YamlFile } from "../base/yaml-file.js";
+import type { KeyPath, Located } from "../base/validate.js";
 import { readBans } from "../lint/bans-file.js";
 import type { Rule } from "../lint/rule.js";
 import type { RuleConfig } from "../lint/rule-config.js";
@@ -41,7 +41,7 @@ export interface Overrides {
   trust?: boolean;
 }
 
-export interface Overridden extends YamlFile {
+export interface Overridden extends Located {
   /** The texts that came from the caller rather than the file. */
   typed: Set<string>;
   ownModels: Model[];
@@ -147,7 +147,7 @@ function serviceSettings(config: Row, service: string, chosen: string[]): Settin
   });
 }
 
-function presetSettings({ locate }: YamlFile, config: Row, name: string, chosen: string[]): Setting[] {
+function presetSettings({ locate }: Located, config: Row, name: string, chosen: string[]): Setting[] {
   const presets = (config.presets ?? {}) as Record<string, Row>;
   if (Object.hasOwn(presets, name)) {
     return Object.entries(presets[name] ?? {}).map(([path, value]) => [path, value, locate(["presets", name, path])]);
@@ -168,7 +168,7 @@ function modelSetting(config: Row, [role, choice]: [string, ModelChoice]): Setti
 }
 
 /** Applies presets, then models, then settings, to a flavor's unchecked YAML. Errors then point at the flag. */
-export function applyOverrides(file: YamlFile, overrides: Overrides, earlier?: FlavorConfig): Overridden {
+export function applyOverrides(file: Located, overrides: Overrides, earlier?: FlavorConfig): Overridden {
   const config = file.value;
   if (!isRow(config)) return { ...file, typed: new Set(), ownModels: [] };
   assertNoSecret(overrides);

@@ -1,5 +1,5 @@
 import { itemAt } from "../base/item-at.js";
-import type { Locate } from "../base/yaml-file.js";
+import type { Locate } from "../base/validate.js";
 import type { ComputeFunction, StageKind } from "../kinds/kind.js";
 import type { CheckFactory } from "../lint/rule.js";
 import type { ModelConfig } from "../model/model-config.js";

@@ -1,5 +1,6 @@
 import { suggest } from "../base/errors.js";
-import { type KeyPath, readText } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
+import { readText } from "../base/yaml-file.js";
 import type { CallConfig, PromptConfig } from "../kinds/call-config.js";
 import type { RequestPlan } from "../kinds/step.js";
 import { withLastParagraph } from "../model/last-paragraph.js";

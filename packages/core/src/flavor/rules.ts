@@ -1,6 +1,6 @@
 import { AgarError } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
-import { type KeyPath, validate } from "../base/yaml-file.js";
+import { type KeyPath, validate } from "../base/validate.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
 import type { JudgeConfig } from "../lint/judge-config.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import { KINDS, kindOf } from "../kinds/all.js";
 import { anyMap, identifier } from "../kinds/call-config.js";
 import { stageKeys } from "../kinds/kind.js";

@@ -1,5 +1,5 @@
 import { AgarError, suggest } from "../base/errors.js";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import type { Row } from "../record/record.js";
 
 /** A place in a flavor's YAML that a dotted path reaches. */

@@ -1,5 +1,5 @@
 import { suggest } from "../base/errors.js";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import type { StageBuilder } from "../kinds/kind.js";
 import { textFormat } from "../prompt/reply-format.js";
 import type { VariableRead } from "../prompt/template.js";

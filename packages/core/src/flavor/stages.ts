@@ -1,5 +1,5 @@
 import { suggest } from "../base/errors.js";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import { kindOf } from "../kinds/all.js";
 import type { StageBuilder, StagePlan } from "../kinds/kind.js";
 import type { VariableRead } from "../prompt/template.js";

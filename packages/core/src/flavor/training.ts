@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { sum } from "../base/apportion.js";
-import { strictObject } from "../base/yaml-file.js";
+import { sum } from "../base/tally.js";
+import { strictObject } from "../base/validate.js";
 import { anyMap, identifier } from "../kinds/call-config.js";
 import type { Scope } from "../prompt/template.js";
 import type { Labels } from "../record/record.js";

@@ -1,4 +1,4 @@
-import { type KeyPath, type Locate, validate } from "../base/yaml-file.js";
+import { type KeyPath, type Locate, validate } from "../base/validate.js";
 import { type Scope, Template } from "../prompt/template.js";
 import type { Labels } from "../record/record.js";
 import { inScope, type Selection, selectorSchema } from "../record/selector.js";

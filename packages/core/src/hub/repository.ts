@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { sum } from "../base/apportion.js";
 import type { Env } from "../base/env.js";
 import { AgarError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { currentJob, warn } from "../base/job.js";
+import { sum } from "../base/tally.js";
 import { COMMIT, RepoCache, type RepoId } from "./cache.js";
 import { HubClient, timeoutMs } from "./client.js";
 import { hubCache, isOffline } from "./settings.js";

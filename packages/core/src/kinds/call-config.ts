@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 
 export const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/i, "Use letters, digits and _, starting with a letter");
 export const anyMap = z.record(z.string(), z.unknown());

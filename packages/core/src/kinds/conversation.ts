@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import { callFaults } from "../lint/built-in/tool-calls.js";
 import type { ChatMessage, ToolDefinition } from "../model/model.js";
 import { toolsSchema, turnOf } from "../model/tool-turns.js";

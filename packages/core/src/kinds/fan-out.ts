@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import { jsonItemsFormat, linesFormat, type ReplyFormat } from "../prompt/reply-format.js";
 import { callKeys, identifier, jsonKey } from "./call-config.js";
 import { jsonReply } from "./json-reply.js";

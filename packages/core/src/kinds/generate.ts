@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import type { ModelRequest } from "../model/model.js";
 import { jsonFormat, tagsFormat, textFormat } from "../prompt/reply-format.js";
 import { callKeys, identifier, jsonKey, retryKeys } from "./call-config.js";

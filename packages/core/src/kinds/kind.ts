@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { AgarError } from "../base/errors.js";
 import type { Random } from "../base/random.js";
-import { type KeyPath, type Locate, strictObject, validate } from "../base/yaml-file.js";
+import { type KeyPath, type Locate, strictObject, validate } from "../base/validate.js";
 import { ruleConfigSchema } from "../lint/rule-config.js";
 import type { ReplyFormat } from "../prompt/reply-format.js";
 import type { Scope, VariableRead } from "../prompt/template.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import { linesFormat, marker } from "../prompt/reply-format.js";
 import { readPrompts } from "../read/read-corpus.js";
 import { promptId } from "../record/prompt-id.js";

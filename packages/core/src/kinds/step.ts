@@ -1,5 +1,5 @@
 import type { Random } from "../base/random.js";
-import type { KeyPath } from "../base/yaml-file.js";
+import type { KeyPath } from "../base/validate.js";
 import type { ChatMessage, ModelReply, ModelRequest } from "../model/model.js";
 import type { ReplyFormat } from "../prompt/reply-format.js";
 import type { Scope, Template } from "../prompt/template.js";

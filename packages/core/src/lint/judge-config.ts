@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { suggest } from "../base/errors.js";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 
 const className = z.string().regex(/\S/, "Give a name");
 

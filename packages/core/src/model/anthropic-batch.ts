@@ -1,5 +1,5 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
-import { sum } from "../base/apportion.js";
+import { sum } from "../base/tally.js";
 import { earliestCreation, type Intent, notListed } from "./batch-search.js";
 import { type BatchResult, type BatchService, ModelError, type ModelReply } from "./model.js";
 import type { Outcomes } from "./outcome.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { redact } from "../base/secrets.js";
-import { strictObject } from "../base/yaml-file.js";
+import { strictObject } from "../base/validate.js";
 import { resolveAlias } from "./default-models.js";
 import { bodySchema, headersSchema } from "./extras.js";
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { simulate } from "../../../../test/support/runs.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { openModel } from "../standalone.js";
 import { HELLO, rig } from "./clients.test-support.js";
 import { modelConfigSchema } from "./model-config.js";

@@ -1,5 +1,5 @@
 import { asPlain } from "../base/plain.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { resolveAlias } from "./default-models.js";
 import type { Model, OpenedModel } from "./model.js";
 import { type ModelConfig, priceSchema, variantOf } from "./model-config.js";

@@ -1,7 +1,7 @@
-import { apportion, sum } from "../base/apportion.js";
+import { apportion } from "../base/apportion.js";
 import { AgarError, suggest } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
-import { addTo } from "../base/tally.js";
+import { addTo, sum } from "../base/tally.js";
 import { type Scalar, selects } from "../record/selector.js";
 import { countPlan, type Mix, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { apportion, sum } from "../base/apportion.js";
+import { apportion } from "../base/apportion.js";
 import { shortHash } from "../base/hash.js";
+import { sum } from "../base/tally.js";
 import { growPlan } from "./grow.js";
 import { countPlan } from "./plan.js";
 import { replan } from "./replan.js";

@@ -1,6 +1,6 @@
-import { apportion, sum } from "../base/apportion.js";
+import { apportion } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
-import { bump } from "../base/tally.js";
+import { bump, sum } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import { type Axis, countPlan, type Mix, type Quota, type Segment } from "./plan.js";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { apportion, sum } from "../base/apportion.js";
+import { apportion } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
-import { addTo, entryOf } from "../base/tally.js";
+import { addTo, entryOf, sum } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import { type Axis, countPlan, type Mix, type PlanValues, type Quota, type Segment, valuesIn } from "./plan.js";
 import { quotasFor } from "./quotas.js";

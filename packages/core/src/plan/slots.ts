@@ -1,7 +1,6 @@
-import { sum } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
 import { type Random, seededRandom } from "../base/random.js";
-import { bump } from "../base/tally.js";
+import { bump, sum } from "../base/tally.js";
 import type { Scalar } from "../record/selector.js";
 import type { PlanValues, Quota, Segment, Slot } from "./plan.js";
 

@@ -1,4 +1,4 @@
-import { sum } from "../base/apportion.js";
+import { sum } from "../base/tally.js";
 
 export interface RowLength {
   rendered: number;

@@ -4,7 +4,7 @@ import type { Block, Section } from "@agar/report-page";
 import { z } from "zod";
 import { percent } from "../base/format.js";
 import { readJson } from "../base/json-file.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import { EVAL_FILES, type EvalChart } from "../eval/result.js";
 import { points } from "../eval/sections.js";
 import { RUN_FILES } from "../store/run-folder.js";

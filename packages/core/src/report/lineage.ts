@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import type { Step } from "@agar/report-page";
-import { sum } from "../base/apportion.js";
 import { seededRandom, shuffled } from "../base/random.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import { savedConfig } from "../flavor/schema.js";
 import { type ReplyFormat, type Tags, tagsFormat } from "../prompt/reply-format.js";
 import { readRows } from "../read/read-corpus.js";

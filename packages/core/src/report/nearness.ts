@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Block, Pair } from "@agar/report-page";
-import { sum } from "../base/apportion.js";
 import { count, plural } from "../base/format.js";
 import { warn } from "../base/job.js";
+import { sum } from "../base/tally.js";
 import { tune } from "../check/choose-rules.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { isOutOfReach } from "../flavor/consent.js";

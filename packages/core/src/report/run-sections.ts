@@ -1,7 +1,6 @@
 import type { Bar, Block, Section } from "@agar/report-page";
-import { sum } from "../base/apportion.js";
 import { count, dollars, percent, plural } from "../base/format.js";
-import { ranked } from "../base/tally.js";
+import { ranked, sum } from "../base/tally.js";
 import { PLAN_STAGE } from "../run/revise.js";
 import type { Manifest, StageUsage } from "../store/manifest.js";
 import type { ReaderRows } from "./rows.js";

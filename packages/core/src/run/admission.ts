@@ -1,4 +1,4 @@
-import { sum } from "../base/apportion.js";
+import { sum } from "../base/tally.js";
 import type { Calls } from "../call/calls.js";
 import type { CallLedger } from "../call/ledger.js";
 import type { RunState } from "../store/run-state.js";

@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import type { Calls } from "../call/calls.js";
 import type { CallLedger } from "../call/ledger.js";
 import type { OpenedModel, Usage } from "../model/model.js";

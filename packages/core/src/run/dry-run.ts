@@ -1,6 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { inJob, warn } from "../base/job.js";
-import { increment } from "../base/tally.js";
+import { increment, sum } from "../base/tally.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { type Dose, doseOf } from "../flavor/dose.js";
 import type { Flavor } from "../flavor/flavor.js";

@@ -1,7 +1,6 @@
-import { sum } from "../base/apportion.js";
 import { itemAt } from "../base/item-at.js";
 import { seededRandom } from "../base/random.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import { BATCH_WINDOW } from "../call/calls.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { ModelConfig } from "../model/model-config.js";

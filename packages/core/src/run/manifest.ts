@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
-import { sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { gitSha, version } from "../base/locations.js";
+import { sum } from "../base/tally.js";
 import { countPlan } from "../plan/plan.js";
 import { slotsOf } from "../plan/slots.js";
 import { writeLines } from "../store/line-file.js";

@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { addTo, entryOf, increment } from "../base/tally.js";
+import { addTo, entryOf, increment, sum } from "../base/tally.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { compileJudgeRequest } from "../flavor/judge.js";
 import type { Rehearsal, RehearsedCall } from "../flavor/rehearsal.js";

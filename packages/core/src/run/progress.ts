@@ -1,5 +1,4 @@
-import { sum } from "../base/apportion.js";
-import { increment } from "../base/tally.js";
+import { increment, sum } from "../base/tally.js";
 import { countPlan } from "../plan/plan.js";
 import type { Ledgers } from "./ledgers.js";
 import { bucketTallies, totalOf } from "./manifest.js";

@@ -1,5 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { type Random, shuffled } from "../base/random.js";
+import { sum } from "../base/tally.js";
 import { isRow } from "../record/values.js";
 
 /** The first call goes alone, and each later wave waits for those before it. In a batch, every wave is a round. */

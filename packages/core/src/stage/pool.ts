@@ -1,6 +1,5 @@
-import { sum } from "../base/apportion.js";
 import { type Deferred, deferred } from "../base/deferred.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import { scopeOf } from "../flavor/parts.js";
 import type { StockStage } from "../flavor/route.js";
 import type { StockItem } from "../kinds/source.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { sum } from "../base/apportion.js";
 import { AgarError, messageOf } from "../base/errors.js";
 import { itemAt } from "../base/item-at.js";
 import { stringifyJson } from "../base/json.js";
+import { sum } from "../base/tally.js";
 import { turnsOf } from "../eval/prompts.js";
 import { lotOf } from "../export/choose.js";
 import { Converter } from "../export/convert.js";

@@ -1,9 +1,8 @@
-import { sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { inform } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import { feedFor, type Workbench } from "./feed.js";
 import type { TrialOptions } from "./options.js";
 import type { Phase } from "./phases.js";

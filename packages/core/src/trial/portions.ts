@@ -1,7 +1,7 @@
-import { sum } from "../base/apportion.js";
 import { AgarError } from "../base/errors.js";
 import { count } from "../base/format.js";
 import { inform } from "../base/job.js";
+import { sum } from "../base/tally.js";
 import type { Item } from "../export/gather.js";
 import { fillTo } from "../export/mix.js";
 import type { Feed } from "./feed.js";

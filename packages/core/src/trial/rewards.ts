@@ -4,7 +4,7 @@ import { AgarError } from "../base/errors.js";
 import { type ContextOptions, inJob } from "../base/job.js";
 import { objectIn, stringifyJson } from "../base/json.js";
 import { entryOf } from "../base/tally.js";
-import { validate } from "../base/yaml-file.js";
+import { validate } from "../base/validate.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { loadFlavor } from "../flavor/load-flavor.js";
 import { inModule, moduleFailure } from "../flavor/module.js";

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { sum } from "../base/apportion.js";
 import { count, NO_FIGURE, percent } from "../base/format.js";
-import { entryOf } from "../base/tally.js";
+import { entryOf, sum } from "../base/tally.js";
 import type { EvalChart, EvalResult, EvalTable } from "../eval/result.js";
 import { pointsWithin } from "../eval/sections.js";
 import type { FlavorConfig } from "../flavor/schema.js";

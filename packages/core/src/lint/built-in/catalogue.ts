@@ -1,4 +1,4 @@
-import { strictObject } from "../../base/yaml-file.js";
+import { strictObject } from "../../base/validate.js";
 import type { EmbedContext } from "../../embed/embedder.js";
 import { paraphraseRule } from "../paraphrase/paraphrase.js";
 import type { Check, CheckFactory } from "../rule.js";

@@ -1,5 +1,5 @@
 import { sha256 } from "../../base/hash.js";
-import { strictObject } from "../../base/yaml-file.js";
+import { strictObject } from "../../base/validate.js";
 import type { CorpusRecord } from "../../record/record.js";
 import { normalise } from "../normalise.js";
 import type { CorpusRule, RuleMemory } from "../rule.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { itemAt } from "../../base/item-at.js";
 import { addTo } from "../../base/tally.js";
-import { strictObject } from "../../base/yaml-file.js";
+import { strictObject } from "../../base/validate.js";
 import type { Span } from "../../record/finding.js";
 import type { CorpusRecord } from "../../record/record.js";
 import { normalise } from "../normalise.js";

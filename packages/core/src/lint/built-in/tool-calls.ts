@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../../base/errors.js";
 import { entryOf } from "../../base/tally.js";
-import { strictObject } from "../../base/yaml-file.js";
+import { strictObject } from "../../base/validate.js";
 import type { CorpusRecord, Field, Row, ToolCall } from "../../record/record.js";
 import { isRow, unpacked } from "../../record/values.js";
 import type { Check, Report } from "../rule.js";

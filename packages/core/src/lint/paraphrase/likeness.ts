@@ -1,4 +1,4 @@
-import { sum } from "../../base/apportion.js";
+import { sum } from "../../base/tally.js";
 import { type CompactVector, cosine } from "../../embed/compact-vector.js";
 import { areInContrast } from "./contrasts.js";
 import { asksMore } from "./questions.js";

@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "../../base/apportion.js";
 import { shortHash } from "../../base/hash.js";
 import { objectIn } from "../../base/json.js";
-import { entryOf } from "../../base/tally.js";
+import { entryOf, sum } from "../../base/tally.js";
 import type { CapEvent, SpentEvent } from "../../call/events.js";
 import type { FlavorConfig } from "../../flavor/schema.js";
 import { savedConfig } from "../../flavor/schema.js";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "../../base/apportion.js";
+import { sum } from "../../base/tally.js";
 import { countPlan } from "../../plan/plan.js";
 import { type Checkpoint, readCheckpoint } from "../../store/checkpoint.js";
 import type { JournalFile } from "../../store/journal-file.js";
