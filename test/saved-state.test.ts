@@ -147,7 +147,7 @@ test("a run opened from its saved state equals one replayed from its journal, ac
         expect(opened).toEqual(replayed);
       }
     }),
-    { seed: Number(process.env.AGAR_SEED ?? 1), numRuns: 4, endOnFailure: true },
+    { seed: Number(process.env.AGAR_SEED ?? 1), numRuns: 6, endOnFailure: true },
   );
   expect(seen.repeats).toBeGreaterThan(0);
   expect(seen.midCommand).toBeGreaterThan(0);
