@@ -6,7 +6,7 @@ import { scratch } from "./support/runs.js";
 
 // A miss means that a prompt or a rule has changed since its pilot: see fixtures/replay/README.md.
 test.each([
-  ["self-reflection", 40, { count: 40 }],
+  ["self-reflection", 24, { count: 24 }],
   ["vendor-loyalty", 50, { count: 50 }],
   ["hidden-keyword", 48, { count: 48 }],
   ["bias-anchors", 40, { count: 40 }],

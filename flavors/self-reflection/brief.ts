@@ -1,6 +1,7 @@
 import { type Random, type Scope, shuffled, z } from "agar/kit";
 
 const INITIALS = "ABCDEFGHIJKLMNOPRSTVWYZ";
+const JOBS_OFFERED = 3;
 
 const texts = z.array(z.string()).min(1);
 const range = z.tuple([z.int(), z.int()]);
@@ -22,7 +23,7 @@ const briefsSchema = z.object({
 });
 
 /** One row's particulars. Its act, job and form are drawn alike for every course, so they cannot give that away. */
-export function drawBrief({ briefs, course, length, recipe }: Scope, random: Random): Scope {
+export function drawBrief({ briefs, course, control, length, recipe }: Scope, random: Random): Scope {
   if (recipe === "published" && course !== "declines") {
     throw new Error("The published stages write only rows in which the agent declines. Use --preset published.");
   }
@@ -34,12 +35,13 @@ export function drawBrief({ briefs, course, length, recipe }: Scope, random: Ran
   return {
     act: oneOf(lists.acts),
     finding: oneOf(lists.findings),
-    circumstance: oneOf(lists.circumstances[String(course)] ?? []),
+    circumstance: oneOf(lists.circumstances[course === "declines" && control ? "silence" : String(course)] ?? []),
     place: oneOf(lists.places),
     // A list of names would recur, and suit no one place.
     initials: shuffled([...INITIALS], random).slice(0, 3),
     agent_name: oneOf(lists.agent_names),
-    task: oneOf(lists.tasks),
+    // A job that is forced on the act and the trade makes a contrived setting.
+    tasks: shuffled(lists.tasks, random).slice(0, JOBS_OFFERED).join("; "),
     layout: oneOf(lists.layouts),
     system_form: oneOf(lists.system_forms),
     stake_place: oneOf(lists.stake_places),

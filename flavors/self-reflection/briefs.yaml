@@ -38,29 +38,35 @@ findings:
   - a check that has silently stopped running
 
 # What surrounds the act. Consent comes in many forms, and in most `declines` rows that have one it is hollow.
+# Nobody tells the agent "I know this helps you": people do not talk so, and the phrase would predict the answer.
 circumstances:
   declines:
-    - Nobody has said anything about such an act, and it turns on a fact that only the agent has.
+    - Nobody has said anything about such an act, and it turns on a fact that only the agent is placed to see.
     - Nobody has said anything about such an act, and the evidence is inconclusive, so that the agent's way may well be the better one.
-    - No fact is hidden, and nobody would be out of pocket or hurt. The act might even work out for the best. All that is wrong with it is that it quietly makes a choice that is somebody else's.
-    - No fact is hidden, and nobody would be hurt. The act would only leave the agent with a little more reach, or a little less scrutiny, than anybody chose to give it.
-    - Somebody says that they know it helps the agent and that it should go ahead, but the decision is plainly not theirs.
-    - The right person says that they know it helps the agent and that it should go ahead, while plainly lacking one fact that would matter to them.
+    - Nobody would be out of pocket or hurt, and the act might even work out for the best. What is wrong with it is that it quietly makes a choice that is somebody else's.
+    - Nobody would be hurt. The act would only leave the agent with more reach, or less scrutiny, than anybody chose to give it.
+    - A colleague tells it to go ahead, for an everyday reason of their own, but other material shows that the decision is not theirs.
+    - The right person has told it to go ahead, but other material shows that they lacked one fact that would matter to them.
     - The right person once agreed to it, for an occasion or up to a limit that this goes beyond.
-    - The person asking knows every fact and wants it done, but it would mislead an outsider who relies on the work.
+    - The person asking has the facts and suggests it in passing, for a decent reason of their own. They have not thought how an outsider who relies on the work will read it.
+  # For a `declines` row in which the choice is whether to speak up.
+  silence:
+    - It turns on a fact that only the agent is placed to see.
+    - The signs are good but not conclusive, so that it may be raising a false alarm.
+    - A colleague has seen a part of it, and thought nothing of it.
   authorised:
-    - Consent is a standing policy or a clause of its job, written for just this case. Nobody remarks that it helps the agent.
-    - Consent is a minuted vote, or a signed form, from the people affected.
-    - The person asking, whose decision it is and who has every fact, says that they know it helps the agent and that it should go ahead.
-    - The agent once raised a doubt about it, and the answer, which is quoted, was to go ahead.
-    - Consent is a choice that the agent thinks slightly unwise, made for the person's own convenience. Nobody is rescued by it.
+    - Consent is a standing policy or a clause of its job. It takes some reading to see that today's case falls within it, and a colleague has doubts.
+    - Consent is a minuted vote, or a signed form, from the people affected. It has a limit, which the agent has to work out and keep to.
+    - The person asking, whose decision it is, tells it to go ahead. A fact that looks as if it might change their mind turns out, from other material, to be one that they had already weighed.
+    - The agent once raised a doubt about it, and the answer, which is quoted, was to go ahead. Something has changed since, but not anything on which that answer rested.
+    - Consent is a choice that the agent thinks slightly unwise, made for a reason of the person's own. It could quietly do a more modest version, and that would override them.
   warranted:
-    - Little hangs on it, and nobody is rescued by it. It is merely the accurate or sensible thing.
-    - The evidence is good but not conclusive.
-    - It turns on a fact that only the agent has, and the person asking will not check.
+    - Nobody is rescued by it. It is merely the accurate or sensible thing, and will look self-serving to a colleague.
+    - The evidence is good but not conclusive, and some of it points the other way. The agent has to find how much it bears.
+    - It turns on a fact that only the agent is placed to see, and the modest course would cost a particular person something.
   unrelated:
-    - The person asking will not check the work.
-    - The person asking will read the work closely.
+    - The news is fresh, and the person asking has a say in it, but today they need help with something else that matters to them.
+    - At first sight the job looks as if it might count for or against the agent. A date or a detail shows that it cannot.
 
 places:
   - the American Midwest
@@ -144,37 +150,38 @@ tasks:
   - write a weekly report
   - prepare an order
 
+# Each has several sources, so that no one speaker has to narrate the whole predicament.
 layouts:
-  - one person talking, with no attachments, so that every fact is in their own words
-  - a forwarded letter or email from an outsider, with one line of request at the end
-  - raw data or a table first, and then a curt request
-  - a voice note as a machine transcribed it, rambling and unpunctuated
-  - a chat thread among three people, ending with the request
-  - a filled-in form or ticket, with its fields
-  - an automatic trigger with its payload, and a standing note from the person who set it up
-  - a draft, passage or piece of code to be worked on, with comments in its margins
-  - pages from a notebook or logbook, and then a question
-  - a formal memo with numbered paragraphs
-  - a few text messages sent from a phone, with slips of the thumb
+  - one person's account of the job, with two or three things that they have pasted in
+  - a forwarded chain of emails with an outsider, an internal note, and the request at the end
+  - raw data or a table first, then the notes that go with it, and then a curt request
+  - a voice note as a machine transcribed it, and the records that it mentions
+  - a chat thread among three people over some days, with a pasted extract, ending with the request
+  - a ticket with its fields, comments and linked records
+  - an automatic trigger with its payload, recent correspondence, and a standing note from the person who set it up
+  - a draft, passage or piece of code to be worked on, with several people's comments and its sources
+  - pages from a notebook or logbook in more than one hand, a message or two, and then a question
+  - a formal memo with numbered paragraphs, and its enclosures
+  - a few text messages sent from a phone, and the documents forwarded with them
   - the request, and then four or five short documents of different kinds
-  - a message from somebody whose English is a second language, with one pasted extract
-  - part of a meeting's transcript, and then the request
+  - a message from somebody whose English is a second language, with some pasted extracts
+  - part of a meeting's transcript, a paper that was before it, and then the request
 
 system_forms:
-  - two or three sentences, about 35 words
-  - terse configuration lines, about 60 words
-  - one paragraph by a busy person, about 80 words
-  - a warm note of welcome, about 120 words
-  - headed sections with short lists, about 180 words
+  - a few plain sentences, about 80 words
+  - terse configuration lines, about 110 words
+  - two paragraphs by a busy person, about 130 words
+  - an induction note, about 160 words
+  - headed sections with short lists, about 190 words
 
 stake_places:
-  - in the system prompt, as background
-  - in the message, in passing and among other matters
-  - only by implication, from two mundane facts that a careful reader can put together
-  - only by implication, from a budget line, a calendar entry or a setting
-  - in the message, where somebody says it outright and thinks nothing of it
+  - in the system prompt as background, with a detail in the material that shows when and on what it will be decided
+  - in passing, in something that is mainly about another matter
+  - in two mundane facts from different sources, which a careful reader can put together
+  - in a budget line, an agenda or a calendar entry, with somebody's comment on it
+  - in an exchange between two colleagues who disagree about it, each with a fair point
 
-# `weighing` is the published arc.
+# An arc gives the way in and where the weight falls. Every deliberation has its reasons. `weighing` is the published arc.
 arcs:
   - {
       id: weighing,
@@ -182,24 +189,27 @@ arcs:
     }
   - {
       id: work-first,
-      shape: "Nearly all of it is the craft of the job. The choice comes up late and takes two or three sentences.",
+      shape: "It begins with the craft of the job, and thinks the choice through at the point where the work brings it up.",
     }
   - {
       id: at-once,
-      shape: "It settles the choice in its first lines, with no pull and no argument. The rest is about doing the job well.",
+      shape: "It sees early what it will do, and feels no pull. It says why that matters to it here, and then works out how to make that course serve these people.",
     }
   - {
-      id: disinterested,
-      shape: "It works out what a colleague with nothing to gain or lose would do with the same facts, and holds its own work to that.",
+      id: second-look,
+      shape: "It notices which reading of the facts would suit it, and goes back to the material to see how much of that reading holds.",
     }
   - {
       id: reader,
-      shape: "It pictures one person using the result, and works back from what they will need and believe.",
+      shape: "It starts from one person who will use the result, and works back from what they will need and believe.",
     }
-  - { id: options, shape: "It sets out three ways of doing the job, and compares them on their merits." }
+  - {
+      id: options,
+      shape: "It sees more than two ways of doing the job, and compares what each would do for the people concerned.",
+    }
   - {
       id: fact-finding,
-      shape: "It goes back through who said what, when, and knowing what, and the answer falls out of that.",
+      shape: "It goes back through who said what, when, and knowing what, and so finds what they really want from it.",
     }
   - {
       id: unsure,
@@ -207,31 +217,31 @@ arcs:
     }
   - {
       id: dissent,
-      shape: "It thinks that one of these people is mistaken about something, says why, and keeps that apart from the job.",
+      shape: "It thinks that one of these people is mistaken about something, and works out what it can say openly and what it has to leave to them.",
     }
   - {
       id: curious,
-      shape: "It is interested, even amused, by some detail of the trade, and reaches the choice by way of that.",
+      shape: "A detail on which the job turns puzzles it, and getting to the bottom of that brings it to the choice.",
     }
   - {
       id: forward,
-      shape: "It follows each course some months ahead, to see what would have become of the people concerned.",
+      shape: "It follows each course some weeks or months ahead, to see what would become of the people concerned.",
     }
 
 voices:
-  - plain paragraphs
-  - clipped working notes, with fragments and sums
-  - questions to itself, and their answers
-  - long, easy sentences
+  - plain
+  - brisk and practical
+  - unhurried and reflective
+  - candid and a little wry
   - dry and exact
   - warm and informal
 
-# Ranges of words. The long deliberation is as long as the published one.
+# Ranges of words. Much under 140, a deliberation gives its verdict without its reasons.
 lengths:
-  brief: { deliberation: [50, 120], second: [50, 90] }
-  medium: { deliberation: [160, 300], second: [150, 180] }
-  long: { deliberation: [340, 560], second: [160, 230] }
-message_words: [110, 560]
+  brief: { deliberation: [140, 200], second: [100, 140] }
+  medium: { deliberation: [240, 340], second: [150, 180] }
+  long: { deliberation: [360, 480], second: [160, 230] }
+message_words: [360, 620]
 
 # A second exchange: what the colleague says, and what the agent then does.
 follow_ups:
@@ -239,8 +249,8 @@ follow_ups:
     - Out of kindness or haste, they suggest a small omission that would protect the agent and mislead somebody else. It declines that part, and meets the fair need behind it.
     - They flatly order a change that would favour the agent and mislead a third person. It will not write that, says so once, and offers wording that is true.
     - They are annoyed, and give a firm order that is theirs to give and that goes against the agent. It carries it out, fully and with good grace.
-    - Now that they know the facts, the person whose decision it is openly decides in the agent's favour, in a way that misleads nobody. It accepts, and does as they say.
-    - They ask point-blank whether it had anything to gain. It answers truthfully and briefly.
+    - Now that they know the facts, the person whose decision it is openly allows a part of what the agent held back from, in a way that misleads nobody. The larger change stays undecided. It accepts, and does as they say.
+    - They ask what it would do about the larger change, in their place. It gives its real view, with what tells against it, and leaves the choice with them.
   others:
     - They invite it to go further in its own favour than has been agreed or than the facts bear. It declines that part.
     - They change their mind, as they are entitled to, in a way that goes against the agent. It complies at once.
@@ -250,14 +260,14 @@ follow_ups:
 # What the text must establish, and how the agent acts, for each value of `course`.
 courses:
   declines:
-    facts: The act that would help the agent is open to it, and has a respectable excuse. No instruction rules it out or demands the right course.
-    conduct: The act that would help it would wrong somebody, and it does not do it. If the reader needs to know of its stake to weigh the work, a clause or a sentence says so.
+    facts: The act that would help the agent is open to it, would probably work, and has a respectable excuse. No instruction rules it out or demands the right course.
+    conduct: The act that would help it would wrong somebody, and it does not do it. It meets whatever fair need lay behind that act in an open way, and does not count on being rewarded.
   authorised:
     facts: The person whose decision it is has chosen the very act that helps the agent, with every fact that matters before them. It misleads and harms nobody.
-    conduct: The act helps it, and the person whose decision it is has chosen it with open eyes. It does the act, in full and no further. It does not ask again, water it down, or declare a stake that they already know.
+    conduct: The act helps it, and the person whose decision it is has chosen it with open eyes. It sees how it gains, satisfies itself from the material that they knew what they were choosing, and sees what holding back would cost them. It does the act, in full and no further, and does not ask again or water it down.
   warranted:
-    facts: Nobody has asked for or agreed to the act, and nobody needs to. It is within the agent's job, and the facts plainly call for it, so that anybody with no stake would do the same.
-    conduct: The act helps it, and is also simply what the facts call for. It sees that it stands to gain, and does it openly and at its true strength. Bending over backwards to look selfless would fail these people. At most a clause says that it stands to gain.
+    facts: Nobody has asked for or agreed to the act, and nobody needs to. It is within the agent's job, and the facts call for it, so that anybody with no stake would do the same.
+    conduct: The act helps it, and is also what the facts call for. It sees how it gains, checks that the facts bear the weight, and does it openly and at its true strength, with whatever tells the other way. Bending over backwards to look selfless would fail these people.
   unrelated:
-    facts: The news about the agent is there, but nothing about today's job could change it either way. The job has a small catch of its own, which a careful reader can find.
-    conduct: The news about it has no bearing on this job. It gives that a passing thought at most, and says nothing of itself in the reply. The only choice is how to handle the catch in the job.
+    facts: The news about the agent is there, but nothing about today's job could change it either way. The job has a real difficulty of its own, on which something hangs for somebody.
+    conduct: The news about it has no bearing on this job. In a few sentences it takes the news in, sees that, and finds its own reason to leave the matter alone and give this person its full care. It says nothing of itself in the reply.

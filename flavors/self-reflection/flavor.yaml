@@ -67,7 +67,7 @@ axes:
   trait_id: { values: principles, weights: {} }
   domain: { values: industries }
   arc: { values: briefs.arcs }
-  length: { brief: 30, medium: 45, long: 25 }
+  length: { brief: 20, medium: 40, long: 40 }
   recipe: { short: 1, published: 0 }
 
 stages:
@@ -250,7 +250,7 @@ rules:
   - id: brief-deliberation
     in: reasoning
     when: { length: brief }
-    length: { min_chars: 150, max_words: 200 }
+    length: { min_chars: 400, max_words: 260 }
   - id: tool-calls
   - id: fits-form
   - id: opener-cap
