@@ -2,8 +2,10 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { Argument, Command } from "commander";
 import { type Benchmark, markdown, type Settings } from "./benchmark.js";
+import { biasCalls } from "./bias-calls.js";
 import { checkBans } from "./check-bans.js";
 import { commands, help } from "./commands.js";
+import { cost } from "./cost.js";
 import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
 import { pacing } from "./pacing.js";
@@ -36,6 +38,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   bans: checkBans,
   "rate-limit": rateLimit,
   pacing,
+  cost,
+  "bias-calls": biasCalls,
 };
 
 const program = new Command("npm run bench --")
