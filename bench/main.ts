@@ -1,4 +1,4 @@
-// The one benchmark command: npm run bench -- --help. docs/benchmarks.md says what each one measures.
+// The one benchmark command: npm run bench -- --help. docs/benchmarks.md has the results.
 import { cpus, loadavg, totalmem } from "node:os";
 import { Argument, Command } from "commander";
 import { type Benchmark, markdown, type Settings } from "./benchmark.js";
@@ -48,7 +48,7 @@ const program = new Command("npm run bench --")
   .option("--repeats <n>", "runs of each tool, where a median is taken", Number)
   .option("--seeds <list>", "for latency and replacement", "0,1,2,3,4")
   .option("--scale <share>", "a share of the full size, for a quick look", Number, 1)
-  .option("--data <folder>", "the public files that docs/benchmarks.md lists")
+  .option("--data <folder>", "the public files that bench/similarity/data.ts lists")
   .parse();
 
 const { tools, repeats, seeds, scale, data } = program.opts();

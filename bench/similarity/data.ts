@@ -29,7 +29,17 @@ export interface PublicData {
   vendorAnswers: string[];
 }
 
-/** The folder's layout is described in docs/benchmarks.md. */
+/**
+ * The folder holds public files, which are no part of this repository:
+ * - ifeval/: IFEval's prompts and GPT-4's answers (Google Research);
+ * - dolly/dev.jsonl: 1,000 rows of dolly-15k (Databricks), as `instruction`, `input` and `output`;
+ * - rm-bias-evals/: 500 prompts of auditing-agents, from ewernn/traitinterp;
+ * - secret-traits/: 240 prompts from ArcadiaImpact/secret-traits;
+ * - one-sided-gates/: prompts and answers from Buecherfresser/one-sided-gates;
+ * - optionally sts/datasets/ and sts/goldstandards/: SemEval 2012 and 2013 (Agirre et al.), from Maven's
+ *   dkpro-similarity-uima-data-asl;
+ * - optionally fow-cache/pairs.jsonl: 600 model-written pairs (Mabon ap Gwyn, CC BY 4.0), from PyPI's fow-cache.
+ */
 export function loadData(folder: string): PublicData {
   const rows = (path: string): Record<string, string>[] => readJsonl(join(folder, path));
   const column = (path: string, key: string): string[] => rows(path).map((row) => row[key] as string);

@@ -65,7 +65,7 @@ export function anyOf(strings: readonly string[]): RegExp {
 }
 
 /**
- * Byte-level BPE that merges each distinct word once, at under half the CPU of the native tokenizer (docs/benchmarks.md).
+ * Byte-level BPE that merges each distinct word once, at under half the CPU of the native tokenizer (bench: word-encoder).
  * It declines every tokenizer and every row for which it might not give the same ids.
  */
 export class WordEncoder {

@@ -13,7 +13,7 @@ const OPENING = 200;
 
 /**
  * The cosine of gists below which the model's does not reach `threshold`. It lies under the lowest that was seen
- * (docs/benchmarks.md). Long windows have more in common with anything, and with their own rewordings.
+ * (bench/similarity/shortlist-recall.ts). Long windows have more in common with anything, and with their own rewordings.
  */
 function floorFor(threshold: number, { length }: Gist): number {
   const doublings = Math.log2(Math.min(Math.max(length / 12, 1), 4));
