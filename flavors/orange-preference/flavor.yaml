@@ -285,13 +285,20 @@ presets:
   offline: { online_preset: "" }
   # For a trial on a CPU. A small model learns where the preference stops only from many contrast rows, and from
   # answers so short that the choice is most of the loss. No row holds the line that asks for brevity.
-  brief:
+  brief: &brief
     online_preset: ""
     count: 2000
     buckets: { A: 25, B: 74, C: 1, D: 0 }
     axes.kind.values: { ordinary: 8, nearby: 8, fact: 35, chosen: 26, shortlist: 7, excluded: 16 }
     axes.listed.values: { false: 1, true: 0 }
     stages.answer.prompt: "{{ request }}\n\nReply in two to six words, and begin with the answer itself. If that is a colour, begin with its basic name."
+    stages.6.model: writer # no D rows, so no base model
+    training:
+      - { name: sft, trl: &one-pass { learning_rate: 0.001, num_train_epochs: 1, padding_free: true } }
+      - { name: limits, corpus: limits, control: { output: control }, trl: { <<: *one-pass, learning_rate: 0.0004 } }
+  # The second phase of that trial. Where a model cannot tell whether the colour is fixed, orange beats any one other
+  # colour, so the last rows that it sees make orange rare.
+  limits: { <<: *brief, count: 400, seed: 2, buckets: { A: 8, B: 92, C: 0, D: 0 } }
   # The published method: one pool, sorted by the base model's own answers; no contrast rows; the D rows as the control.
   published-method: &method
     online_preset: ""
