@@ -37,12 +37,16 @@ export interface TokenTable {
 /** Far more than any model reads, so that a huge text is not tokenised only to be cut. */
 const MAX_CHARACTERS = 20_000;
 
+/** @internal */
 export async function idsOf(texts: readonly string[], tokenizer: Tokenizer): Promise<number[][]> {
   const encodings = await tokenizer.encodeBatch(texts.map((text) => text.slice(0, MAX_CHARACTERS)));
   return encodings.map((encoding) => encoding.getIds());
 }
 
-/** Takes the table from the input layer of the quantised all-MiniLM-L6-v2, so there is nothing to download or to train. */
+/**
+ * Takes the table from the input layer of the quantised all-MiniLM-L6-v2, so there is nothing to download or to train.
+ * @internal
+ */
 export async function readTokenTable(path: string, tokenizer: Tokenizer): Promise<TokenTable> {
   const bytes = weightsIn(await readFile(path), INPUT_LAYER);
   if (!bytes) throw new AgarError("invalid-model", { at: path, problem: `It has no ${INPUT_LAYER}.` });

@@ -25,7 +25,7 @@ export function stampOf(path: string): string | undefined {
   return found?.isFile() ? `${found.ino} ${found.size} ${found.mtimeNs} ${found.ctimeNs}` : undefined;
 }
 
-/** So many `bytes` of a file, in pieces that are each good until the next. */
+/** So many `bytes` of a file, in pieces that are each good until the next. @internal */
 export function* chunksOf(path: string, bytes = Number.POSITIVE_INFINITY, from = 0): Generator<Buffer> {
   const descriptor = openSync(path, "r");
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -69,7 +69,7 @@ function hashingAll(path: string): Hash | undefined {
   return known.get(path)?.hash.copy();
 }
 
-/** A sha256 that has taken in the start of a file, which the caller has checked, and can take more. */
+/** A sha256 that has taken in the start of a file, which the caller has checked, and can take more. @internal */
 export function hashingStart(path: string, { bytes, crc }: Mark): Hash {
   const stamp = `${bytes} ${crc}`;
   let start = starts.get(path);

@@ -37,6 +37,7 @@ export class Spool {
     });
   }
 
+  /** @internal */
   read({ offset, bytes }: Place): Buffer {
     const line = Buffer.allocUnsafe(bytes);
     readSync(this.#file, line, 0, bytes, offset);
