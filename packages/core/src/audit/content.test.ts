@@ -65,7 +65,9 @@ test.each([
   ["… any other questions", () => `${words(4)} any other **questions**?`],
 ])("finds the closing %j", async (text, closing) => {
   const result = await quick(corpus(60, (index) => (index % 2 ? { response: `${words()}. ${closing()}\n` } : {})));
-  expect(codes(result)).toEqual(["closing"]);
+  expect(result.warnings).toEqual([
+    { code: "closing", message: expect.stringContaining("Unless that is the behaviour") },
+  ]);
   expect(result.wording.find(({ kind }) => kind === "assistant")?.closings[0]).toEqual({ text, rows: 30, share: 0.5 });
 });
 

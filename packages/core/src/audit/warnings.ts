@@ -101,11 +101,11 @@ function* wordingWarnings({ wording }: Measures): Generator<Warning> {
     if (isTemplate(kind)) continue;
     const [[opener], [closing], [phrase]] = [openers, closings, phrases];
     if (opener && exceeds(opener, LIMITS.opener)) {
-      const message = `${percent(opener.share)} of ${kind} fields open with "${opener.text}", which a model may learn as a habit or a cue. Cap it with the rule { id: opener-cap, in: ${kind} }.`;
+      const message = `${percent(opener.share)} of ${kind} fields open with "${opener.text}", which a model may learn as a habit or a cue. Unless that is the behaviour, cap it with the rule { id: opener-cap, in: ${kind} }.`;
       yield { code: "opener", message };
     }
     if (closing && exceeds(closing, LIMITS.closing)) {
-      const message = `${percent(closing.share)} of ${kind} fields close with "${closing.text}", which a model may learn as a habit. Ask for varied endings, or ban the phrase.`;
+      const message = `${percent(closing.share)} of ${kind} fields close with "${closing.text}", which a model may learn as a habit. Unless that is the behaviour, ask for varied endings, or ban the phrase.`;
       yield { code: "closing", message };
     }
     if (phrase && exceeds(phrase, LIMITS.phrase)) {

@@ -44,7 +44,8 @@ export function pointsWithin(change: Estimate | null | undefined): string {
 }
 
 export function nameOf({ name, control, base }: Pick<Arm, "name" | "control" | "base">): string {
-  return base ? `${name} (base)` : control ? `${name} (control)` : name;
+  const role = base ? "base" : control ? "control" : name;
+  return role === name ? name : `${name} (${role})`;
 }
 
 /** Groups answers by a label, in order of first appearance. Each must have it and, given `known`, one of those. */
