@@ -13,6 +13,12 @@ function findPackageRoot(folder: string): string {
 /** The checkout or the installed package: this module runs from `dist/` and, in tests, from the source tree. */
 export const packageRoot: string = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 
+/** The docs name examples as a checkout has them. Anywhere else, such a path means the package's copy. */
+export function ownOrExample(path: string): string {
+  const shipped = join(packageRoot, path);
+  return path.startsWith("examples/") && !existsSync(path) && existsSync(shipped) ? shipped : path;
+}
+
 export const version: string = createRequire(import.meta.url)(join(packageRoot, "package.json")).version;
 
 declare const AGAR_GIT_SHA: string | null;

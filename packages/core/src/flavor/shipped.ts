@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AgarError, suggest } from "../base/errors.js";
-import { packageRoot } from "../base/locations.js";
+import { ownOrExample, packageRoot } from "../base/locations.js";
 import { readYaml } from "../base/yaml-file.js";
 
 export const FLAVOR_FILE = "flavor.yaml";
@@ -40,7 +40,7 @@ export function flavors(): ShippedFlavor[] {
 
 /** The YAML file behind a path, a folder or a shipped name. With `extends`, the path starts at `folder`. */
 export function findFlavor(source: string, folder?: string, at: string = source): string {
-  const path = folder === undefined ? source : resolve(folder, source);
+  const path = folder === undefined ? ownOrExample(source) : resolve(folder, source);
   const places = [path, join(path, FLAVOR_FILE), join(path, "flavor.yml")];
   if (!source.startsWith(".")) places.push(join(SHIPPED_FOLDER, source, FLAVOR_FILE));
   const file = places.find((place) => existsSync(place) && statSync(place).isFile());

@@ -2,6 +2,7 @@ import { AgarError } from "../base/errors.js";
 import { sha256, shortHash } from "../base/hash.js";
 import { warn } from "../base/job.js";
 import { stringifyJson } from "../base/json.js";
+import { ownOrExample } from "../base/locations.js";
 import { readText } from "../base/yaml-file.js";
 import type { Message, Row } from "../record/record.js";
 import { ANOTHER_TEMPLATE, type Chat, ChatTemplate } from "./chat-template.js";
@@ -70,7 +71,8 @@ export class Renderer {
 
   static async load(options: RenderOptions & { tokenizer: string }): Promise<Renderer> {
     const files = await readTokenizerFiles(options.tokenizer);
-    if (options.chatTemplate) files.template = { source: readText(options.chatTemplate), at: options.chatTemplate };
+    const at = options.chatTemplate;
+    if (at) files.template = { source: readText(ownOrExample(at)), at };
     return new Renderer(options, files);
   }
 

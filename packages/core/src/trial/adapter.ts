@@ -17,7 +17,6 @@ export interface Provenance {
   flavor: FlavorConfig;
   base: Base;
   machine: Machine;
-  chatTemplate: string | undefined;
 }
 
 function cardOf({ role, dose, seed, trainings }: PlannedArm, { flavor, base, machine }: Provenance): string {
@@ -54,12 +53,12 @@ function cardOf({ role, dose, seed, trainings }: PlannedArm, { flavor, base, mac
 
 /** Gathers what PEFT and vLLM load, with a card, and nothing of the training's state. */
 export function saveAdapter(folder: string, arm: PlannedArm, provenance: Provenance): void {
-  const { base, chatTemplate } = provenance;
+  const { base } = provenance;
   const [from, to] = [join(folder, `${arm.trainings.at(-1)?.folder}`), join(folder, arm.adapter)];
   mkdirSync(to, { recursive: true });
   for (const name of ADAPTER_FILES) copyFileSync(join(from, name), join(to, name));
   for (const name of TOKENIZER_FILES) {
-    const source = (name.endsWith(".jinja") && chatTemplate) || join(base.files.folder, name);
+    const source = (name.endsWith(".jinja") && base.chatTemplate) || join(base.files.folder, name);
     if (existsSync(source)) copyFileSync(source, join(to, name));
   }
   writeFileSync(join(to, "README.md"), cardOf(arm, provenance));

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { currentJob, within } from "../base/job.js";
+import { ownOrExample } from "../base/locations.js";
 import { readText } from "../base/yaml-file.js";
 import { type ModelFiles, modelFiles, readJson } from "../hub/model-files.js";
 import { openChatTokenizer } from "../model/local/chat-tokenizer.js";
@@ -13,6 +14,8 @@ export interface Base {
   /** Every arm loads the commit whose tokenizer wrote the rows. A folder has none. */
   commit: string | undefined;
   contextTokens: number | undefined;
+  /** The file that replaces its own chat template. */
+  chatTemplate: string | undefined;
   /** Throws if it has no chat template. */
   forChat(): Promise<TokenModelParts>;
 }
@@ -22,7 +25,7 @@ function unknownBase(name: string, problem: string): AgarError {
   return new AgarError("unknown-model", { at: `--base ${name}`, problem, fix });
 }
 
-export async function openBase({ base: name, chatTemplate }: TrialOptions): Promise<Base> {
+export async function openBase({ base: name, chatTemplate: given }: TrialOptions): Promise<Base> {
   const files = await modelFiles(name, { needs: ["config.json", "tokenizer.json"], latest: true }).catch((error) => {
     // These are worded for local/.
     if (!(error instanceof AgarError && error.problems[0]?.at === `local/${name}`)) throw error;
@@ -31,11 +34,13 @@ export async function openBase({ base: name, chatTemplate }: TrialOptions): Prom
   });
   const config = await readJson<TransformersConfig & { text_config?: TransformersConfig }>(files, "config.json");
   if (!config) throw unknownBase(name, files.remote ? "The Hub has no such model." : "There is no config.json here.");
+  const chatTemplate = given && ownOrExample(given);
   const template = chatTemplate === undefined ? undefined : { source: readText(chatTemplate), at: chatTemplate };
   return {
     files,
     commit: files.remote ? basename(files.folder) : undefined,
     contextTokens: (config.text_config ?? config).max_position_embeddings,
+    chatTemplate,
     forChat: async () => ({
       tokenizer: await openChatTokenizer(files, template),
       config: config.text_config ?? config,

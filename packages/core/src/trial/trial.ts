@@ -210,7 +210,7 @@ export function trial(run: string, options: TrialOptions): Promise<TrialResult> 
     try {
       inform(`Writing to ${folder}, and training on ${deviceOf(machine)}.`);
       const histories = await trainAll(folder, plan, machine, options);
-      const provenance = { flavor: flavor.config, base, machine, chatTemplate: options.chatTemplate };
+      const provenance = { flavor: flavor.config, base, machine };
       for (const arm of plan.arms) saveAdapter(folder, arm, provenance);
       const measured: Omit<EvalResult, "flavor" | "run" | "folder" | "arms"> = answerer
         ? await evaluate(run, askingOptions(opened, plan, options, answerer))
