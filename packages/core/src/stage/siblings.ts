@@ -19,6 +19,8 @@ export class Load {
   /** Called when a slot leaves. */
   onRoom: (() => void) | undefined;
   private readonly counts = new Map<string, number>();
+  /** In all buckets. It spares `isFailing` a look-up for each open parent of every slot. */
+  private rejections = 0;
 
   count(key: string): number {
     return this.counts.get(key) ?? 0;
@@ -34,11 +36,12 @@ export class Load {
 
   settle({ bucket }: Claim, outcome: "accepted" | "rejected"): void {
     addTo(this.counts, `${outcome} ${bucket}`, 1);
+    if (outcome === "rejected") this.rejections++;
   }
 
   /** A candidate that is under way may yet pass, so it counts in the item's favour. */
   isFailing({ bucket }: Claim): boolean {
-    if (this.count(`rejected ${bucket}`) < FREE_REJECTIONS) return false;
+    if (this.rejections < FREE_REJECTIONS) return false;
     return (
       this.count(`rejected ${bucket}`) >= FREE_REJECTIONS * (1 + this.count(`accepted ${bucket}`)) + this.count(bucket)
     );
@@ -130,12 +133,13 @@ export class Siblings {
 
   private best(parents: Iterable<Parent>, claim: Claim, isEligible: (parent: Parent) => boolean): Parent | undefined {
     const { bucket, queue, axes } = claim;
+    const rejected = `rejected ${bucket}`;
     const measures: ((load: Load) => number)[] = [
       (load) => load.count(bucket),
       (load) => load.rows,
       // Among equals, items already paid for come first, and then whatever keeps an axis from following the parents.
       (load) => Number(load.count(queue) % this.options.batch === 0),
-      (load) => load.count(`rejected ${bucket}`),
+      (load) => load.count(rejected),
       (load) => axes.reduce((slots, axis) => slots + load.count(axis), 0),
     ];
     const isBefore = (one: Load, other: Load): boolean => {

@@ -99,8 +99,9 @@ export class MendedRows {
     this.values = [...planned];
 
     const hasImports = segments.some((segment) => "slots" in segment);
+    const isTaken = (slot: number): boolean => this.slots.get(slot)?.some(({ inDataset }) => inDataset) === true;
     const fits = (slot: number, stray: StrayLine): boolean =>
-      !this.slots.get(slot)?.some(({ inDataset }) => inDataset) &&
+      !isTaken(slot) &&
       (!hasImports ||
         owners[slot]?.guessed === true ||
         Object.entries(planned[slot] ?? {}).every(
@@ -109,9 +110,10 @@ export class MendedRows {
     const strays = await this.matchDataset(verified);
     // A row that a verified dataset lacks is one whose line in the journal was changed.
     const holds = ({ accept, end, inDataset }: Candidate): unknown => end ?? (accept && (inDataset || !verified));
-    const open = [...owners.keys()].filter(
-      (slot) => "slots" in itemAt(owners, slot).segment && !this.slots.get(slot)?.some(holds),
-    );
+    // Last first, so that taken slots come off the end and no later row passes over them again.
+    const open = [...owners.keys()]
+      .filter((slot) => "slots" in itemAt(owners, slot).segment && !this.slots.get(slot)?.some(holds))
+      .reverse();
     const numberOf = ({ record }: StrayLine): number => parseCandidateId(record.id ?? "")?.candidate ?? 0;
     // New candidates are numbered above those of a corpus made elsewhere, so they have first claim on their slots.
     for (const stray of hasImports ? strays.sort((a, b) => numberOf(b) - numberOf(a)) : strays) {
@@ -122,7 +124,8 @@ export class MendedRows {
         continue;
       }
       const labels = valuesOf(stray, buckets, axes);
-      const position = labels ? open.findIndex((slot) => fits(slot, stray)) : -1;
+      while (open.length > 0 && isTaken(itemAt(open, -1))) open.pop();
+      const position = labels ? open.findLastIndex((slot) => fits(slot, stray)) : -1;
       // What finds no slot is taken in afterwards, as a row that the user added.
       if (!labels || position < 0) continue;
       const slot = itemAt(open.splice(position, 1), 0);
