@@ -8,6 +8,7 @@ import { commands, help } from "./commands.js";
 import { cost } from "./cost.js";
 import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
+import { growth } from "./growth.js";
 import { pacing } from "./pacing.js";
 import { rateLimit } from "./rate-limit.js";
 import { reports } from "./report.js";
@@ -34,6 +35,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "word-encoder": wordEncoder,
   help,
   commands,
+  growth,
   reports,
   bans: checkBans,
   "rate-limit": rateLimit,
