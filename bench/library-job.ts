@@ -2,8 +2,10 @@
 import * as agar from "agar";
 import { documentWriter } from "./document-writer.js";
 
+const JOBS = { ...agar };
+
 export interface LibraryJob {
-  job: keyof typeof agar;
+  job: keyof typeof JOBS;
   source: string;
   options?: object;
   /** In place of the flavor's model, one in this process that answers at once: briefly, or from a file of sentences. */
@@ -34,7 +36,7 @@ const model: agar.Model = {
 };
 
 const [started, cpuBefore] = [performance.now(), cpuSeconds()];
-const call = agar[job] as (source: string, options: object) => Promise<object>;
+const call = JOBS[job] as (source: string, options: object) => Promise<object>;
 const result = await call(source, { ...options, ...(ownModel && { model }) });
 if ("status" in result && result.status !== "complete") throw new Error(`The run is ${result.status}.`);
 const timings: LibraryTimings = {

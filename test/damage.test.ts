@@ -287,6 +287,22 @@ describe("a damaged journal", () => {
     );
     expect(model.prompts).toHaveLength(6);
   });
+
+  test("a corpus made elsewhere keeps its order, though only some ids name a slot", async () => {
+    const rows = ["s000001-c1", "own-a", "s000003-c1", "s000004-c1", "own-b", "own-c"].map((id) => {
+      const messages = ["user", "assistant"].map((role) => ({ role, content: `${role} of ${id}` }));
+      return `${JSON.stringify({ id, bucket: "B", messages })}\n`;
+    });
+    const model = scripted();
+    const options = { flavor: TINY, bucket: "A", to: 1, model, out: join(scratch(), "run") };
+    const { folder } = await topup(writeScratch("old.jsonl", rows.join("")), options);
+    const before = linesOf(folder, "dataset.jsonl");
+    rmSync(join(folder, "journal.jsonl"));
+    const { manifest } = await resume(folder, { model });
+    expect(linesOf(folder, "dataset.jsonl")).toEqual(before);
+    expect(manifest.counts.planned).toBe(7);
+    expect(model.prompts).toHaveLength(2);
+  });
 });
 
 test("a dataset that is cut within a line, zeroed or missing is written again, and nothing is bought", async () => {
