@@ -289,7 +289,7 @@ describe("a damaged journal", () => {
   });
 
   test("a corpus made elsewhere keeps its order, though only some ids name a slot", async () => {
-    const rows = ["s000001-c1", "own-a", "s000003-c1", "s000004-c1", "own-b", "own-c"].map((id) => {
+    const rows = ["s000001-c1", "own-a", "s000003-c1", "s000004-c1", "s000000-c1", "own-c"].map((id) => {
       const messages = ["user", "assistant"].map((role) => ({ role, content: `${role} of ${id}` }));
       return `${JSON.stringify({ id, bucket: "B", messages })}\n`;
     });

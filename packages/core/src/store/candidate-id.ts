@@ -4,7 +4,7 @@ export function candidateId(slot: number, candidate: number): string {
 
 /** Undefined for an id of any other form. */
 export function parseCandidateId(id: string): { slot: number; candidate: number } | undefined {
-  const [, slot, candidate] = /^s(\d+)-c(\d+)$/.exec(id) ?? [];
+  const [, slot, candidate] = /^s(0*[1-9]\d*)-c(\d+)$/.exec(id) ?? [];
   return slot === undefined ? undefined : { slot: Number(slot) - 1, candidate: Number(candidate) };
 }
 
