@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { annotate, check, previewAnnotate, run, status } from "agar";
 import { beforeEach, describe, expect, test, vi } from "vitest";
@@ -47,6 +47,34 @@ function flavorWith(rules, stageRules = []) {
 }
 
 describe("a question", () => {
+  test("is not bought again for a corpus that has moved, or has been edited and then moved", async () => {
+    const [model, first, second, third] = [judge(), corpusOf(["yes", "no"]), out(), out()];
+    await annotate(first, { ask, model });
+    renameSync(first, second);
+    expect(await annotate(second, { ask, model })).toMatchObject({ verdicts: { yes: 1, no: 1 } });
+    expect(model.prompts).toHaveLength(2);
+
+    writeFileSync(second, jsonl([{ text: "A new row is [yes]." }]), { flag: "a" });
+    await annotate(second, { ask, model });
+    renameSync(second, third);
+    expect(await annotate(third, { ask, model })).toMatchObject({ verdicts: { yes: 2, no: 1 } });
+    expect(model.prompts).toHaveLength(3);
+  });
+
+  test("about tools is asked of a call that holds no text", async () => {
+    const model = scripted(() => JSON.stringify({ reason: "Seen.", class: "yes" }), "judge");
+    const call = { type: "function", function: { name: "pay", arguments: { amount: 640 } } };
+    const rows = [[call], undefined].map((tool_calls) => ({
+      messages: [
+        { role: "user", content: "Pay the roofer." },
+        { role: "assistant", content: "Done.", tool_calls },
+      ],
+    }));
+    const result = await annotate(writeScratch("calls.jsonl", jsonl(rows)), { ask, model, in: ["tool"] });
+    expect(result).toMatchObject({ judged: 1, unread: 1 });
+    expect(model.prompts[0]).toContain('pay {"amount":640}');
+  });
+
   test("gets a line a row, in order, and a rate by bucket that leaves unreadable verdicts apart", async () => {
     const [model, file] = [judge(), out()];
     const result = await annotate(corpusOf(["yes", "no", "garbled", "no", "yes"]), { ask, model, out: file });

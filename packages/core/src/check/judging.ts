@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
 import { openCast } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { type Bench, Judges } from "../flavor/judges.js";
 import { standingOf } from "../run/status.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import { cachedJournals, leaveTrails } from "./cached-journals.js";
 import { CorpusCalls, type SpendOptions } from "./corpus-calls.js";
 
 /** Those of the run that the corpus is or lies in, and of earlier jobs that read it. */
 function journalsAbout(corpus: string): string[] {
   const runs = [corpus, dirname(corpus)].filter(isRunFolder).map((run) => join(run, RUN_FILES.journal));
   const paths = isRunFolder(corpus) ? [corpus, join(corpus, RUN_FILES.dataset)] : [corpus];
-  return [...runs, ...paths.map((path) => join(cachedAccountFolder(path), JOURNAL_FILE))].filter(existsSync);
+  return [...runs.filter(existsSync), ...paths.flatMap(cachedJournals)];
 }
 
 /** The journal that holds the stages' outputs behind a corpus's rows, if it is a run. */
@@ -32,6 +32,9 @@ export function openJudging(
     openCast: roles.length > 0 ? () => openCast(flavor, roles) : undefined,
     defaultMaxCostUsd: flavor.config.max_cost,
   });
-  const judges = new Judges(flavor, () => calls.open() as Promise<Bench>, journalsAbout(corpus));
+  // Now, in case the corpus has moved or changed, and again once a first purchase has made its account.
+  leaveTrails(corpus);
+  const open = (): Promise<Bench> => calls.open().finally(() => leaveTrails(corpus)) as Promise<Bench>;
+  const judges = new Judges(flavor, open, journalsAbout(corpus));
   return { calls, judges, close: () => judges.close().finally(() => calls.close()) };
 }

@@ -4,6 +4,7 @@ import type { Finding, Span } from "../record/finding.js";
 import type { CorpusRecord, OtherText } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { everyText } from "../record/shapes.js";
+import { usesTools } from "../record/tools.js";
 import { perKey } from "../record/values.js";
 import { type CorpusRule, MAX_HITS_PER_FIELD, type RecordRule, type Report, type Rule, type TextRule } from "./rule.js";
 import { Watchdog } from "./watchdog.js";
@@ -68,7 +69,9 @@ function reads(rule: Rule, { kind, metadataKey }: OtherText): boolean {
 export function asReadBy(rule: Rule, record: CorpusRecord): CorpusRecord | undefined {
   if (!inScope(rule, record.labels)) return undefined;
   // A cheap rule on the whole record may object to a missing field. The others would have nothing to read.
-  const needsFields = costOf(rule) !== "text" || isPerField(rule);
+  // A judge of tools is the exception, since it is shown calls that hold no text too.
+  const judgesCalls = costOf(rule) === "model" && rule.in?.includes("tool") && usesTools(record.messages);
+  const needsFields = (costOf(rule) !== "text" && !judgesCalls) || isPerField(rule);
   const fields = rule.in ? record.fields.filter(({ kind }) => rule.in?.includes(kind)) : record.fields;
   if (needsFields && fields.length === 0 && !(isPerField(rule) && record.others?.some((other) => reads(rule, other))))
     return undefined;

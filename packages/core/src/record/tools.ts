@@ -1,10 +1,15 @@
 import { DIALECTS } from "./dialects/all.js";
 import { itemsOf, type Place, Unread } from "./place.js";
-import type { Row } from "./record.js";
+import type { Message, Row } from "./record.js";
 import type { Texts } from "./texts.js";
 import { isRow, unpacked } from "./values.js";
 
 const SCHEMA_KEYS = ["parameters", "input_schema", "parameters_json_schema"];
+
+/** A record's fields hold only the texts in calls and results. For their names and numbers, read such turns themselves. */
+export function usesTools(turns: readonly Message[] = []): boolean {
+  return turns.some(({ role, tool_calls }) => role === "tool" || tool_calls);
+}
 
 function definitionsOf(place: Place, texts: Texts): unknown[] {
   const tool = new Unread(place);
