@@ -90,7 +90,7 @@ async function rehearse(
   heading: Heading,
   contents: Contents,
 ): Promise<Rehearsed | { faults: string[] }> {
-  // `init --from` would take it for a folder that the flavor shares, and copy that in.
+  // `init --from` might take it for a folder that the flavor shares, and copy that in.
   const [path] = JSON.stringify([contents.summary, contents.vars]).match(OUTSIDE_FOLDER) ?? [];
   if (path) return { faults: [`${path} is a path out of the flavor's folder. Write none.`] };
   const staged = mkdtempSync(join(work, "flavor-"));

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { stringify } from "yaml";
+import { isPair, isScalar, parseDocument, stringify, visit } from "yaml";
 import { z } from "zod";
 import { AgarError } from "../base/errors.js";
 import { isInside } from "../base/inside.js";
@@ -16,8 +16,10 @@ export const SCHEMA_LINE = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
 /** Holds the journal of the calls that draft a flavor, and is no part of the flavor. */
 export const DRAFTING_FOLDER = ".draft";
 const STARTER = join(packageRoot, "templates", "starter");
-/** A path that climbs to another folder, in a flavor's YAML or in an import. */
-export const OUTSIDE_FOLDER = /(?<!^extends:.*)(?:\.\.\/)+[\w-]+(?=\/)/gm;
+/** A path that climbs to another folder. */
+export const OUTSIDE_FOLDER = /(?:\.\.\/)+[\w-]+(?=\/)/g;
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*(["']).*?\1/g;
+const TEMPLATE_TAG = /\{[{%].*?[%}]\}/gs;
 
 /** What editors check a `flavor.yaml` against. */
 export function flavorJsonSchema(): string {
@@ -37,18 +39,40 @@ function copyFolder(from: string, to: string): void {
   });
 }
 
+/** Where a YAML text has a value that is the path of something, or a template for one. Prose and comments use nothing. */
+function pathRanges(yaml: string, folder: string): [start: number, end: number][] {
+  const ranges: [number, number][] = [];
+  visit(parseDocument(yaml), {
+    Scalar(_, { value, range }, ancestors) {
+      const parent = ancestors.at(-1);
+      if (typeof value !== "string" || !range) return;
+      if (isPair(parent) && isScalar(parent.key) && parent.key.value === "extends") return;
+      const bare = value.replace(TEMPLATE_TAG, "");
+      if (bare === value ? existsSync(resolve(folder, value)) : !/\s/.test(bare)) ranges.push([range[0], range[1]]);
+    },
+  });
+  return ranges;
+}
+
+function importRanges(code: string): [start: number, end: number][] {
+  return Array.from(code.matchAll(IMPORT), ({ index, 0: text }) => [index, index + text.length]);
+}
+
 /** Copies in each folder that the flavor shares with others, and points its files there, so that it stands alone. */
 function bringInside(from: string, folder: string): void {
   for (const file of flavorFilesIn(folder).filter((name) => /\.(ya?ml|[cm]?[jt]s)$/.test(name))) {
     const path = join(folder, file);
-    const text = readFileSync(path, "utf8").replace(OUTSIDE_FOLDER, (ref) => {
-      const shared = resolve(from, dirname(file), ref);
+    const [text, home] = [readFileSync(path, "utf8"), resolve(from, dirname(file))];
+    const uses = /\.ya?ml$/.test(file) ? pathRanges(text, home) : importRanges(text);
+    const pointed = text.replace(OUTSIDE_FOLDER, (ref, at: number) => {
+      const shared = resolve(home, ref);
+      if (!uses.some(([start, end]) => start <= at && at < end)) return ref;
       if (isInside(from, shared) || !existsSync(shared)) return ref;
       const copy = join(folder, basename(shared));
       copyFolder(shared, copy);
       return `./${relative(dirname(path), copy).replaceAll("\\", "/")}`;
     });
-    writeFileSync(path, text);
+    writeFileSync(path, pointed);
   }
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch, TINY, writeScratch } from "../../../../test/support/runs.js";
@@ -149,6 +149,37 @@ test.each([undefined, ...flavors().map(({ name }) => name)])(
     expect([...files.used.values()].filter((path) => !path.startsWith(folder))).toEqual([]);
   },
 );
+
+test("init --from copies the folders that a flavor uses, and none that it only mentions", async () => {
+  const root = scratch();
+  const mentions = `# Ideas are in ../private/notes.txt
+description: See ../private/notes.txt for more.
+module: module.js
+data: { words: ../lists/words.txt }
+vars: { pool: "../pools/{{ tone }}.txt", gone: ../private/gone.txt, ask: "Read ../private/{{ tone }}.txt" }
+`;
+  const files = {
+    "theirs/flavor.yaml": mentions + tiny,
+    "theirs/module.js": '// Like ../private/notes.txt\nexport { compute } from "../code/shared.js";\n',
+    "code/shared.js": "export const compute = {};\n",
+    "lists/words.txt": "plum\n",
+    "pools/dry.txt": "Why?\n",
+    "private/notes.txt": "Mine.\n",
+  };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
+  const copy = init(join(scratch(), "mine"), { from: join(root, "theirs") });
+  expect(copy.files.filter((file) => file.includes("/"))).toEqual([
+    "code/shared.js",
+    "lists/words.txt",
+    "pools/dry.txt",
+  ]);
+  const { config, vars } = await loadFlavor(copy.folder);
+  expect(config.description).toBe("See ../private/notes.txt for more.");
+  expect(vars).toMatchObject({ words: ["plum"], pool: "./pools/{{ tone }}.txt" });
+});
 
 test("the editors' schema is current", () =>
   expect(flavorJsonSchema()).toMatchFileSnapshot("../../../../flavors/flavor.schema.json"));
