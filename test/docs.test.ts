@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { flavors, previewRun } from "agar";
 import { expect, test } from "vitest";
 import { scriptedModels } from "../flavors/orange-preference/scripted-writer.test-support.js";
+import manifest from "../package.json";
 import { chatWriter, DRAFT, designReply, FACTS } from "./support/drafts.js";
 import { scratch, simulate, TINY } from "./support/runs.js";
 
@@ -135,7 +136,8 @@ test("the reference is what `npm run reference` writes", async () => {
   expect(readFileSync("docs/reference.md", "utf8")).toBe(stdout);
 });
 
-test("every link leads to a file, and to a heading in it", () => {
+test("every link leads to a file that the package holds, and to a heading in it", () => {
+  const isShipped = (path) => ["README.md", ...manifest.files].some((entry) => `${path}/`.startsWith(`${entry}/`));
   const anchorsOf = (page) =>
     readFileSync(page, "utf8")
       .match(/^#+ .*/gm)
@@ -149,7 +151,9 @@ test("every link leads to a file, and to a heading in it", () => {
     [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(
       ([link, path, anchor]) => {
         const target = path ? join(dirname(page), path) : page;
-        return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page} ${link}`;
+        return existsSync(target) && isShipped(target) && (!anchor || anchorsOf(target).includes(anchor))
+          ? []
+          : `${page} ${link}`;
       },
     ),
   );
