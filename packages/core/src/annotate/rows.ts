@@ -1,14 +1,13 @@
-import { basename, join } from "node:path";
 import { Sample } from "../audit/sample.js";
 import { AgarError, type Problem } from "../base/errors.js";
 import { assertNotInterrupted, withoutWarnings } from "../base/job.js";
-import { type Entry, noRows, type ReadOptions, readRows } from "../read/read-corpus.js";
+import { type Entry, noRows, type ReadOptions } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
-import { currentSnapshots, readCurrent } from "../run/current-rows.js";
-import { isRejectedLine } from "../store/lines.js";
+import { rowName } from "../record/row-hash.js";
+import { readCurrent } from "../run/current-rows.js";
 import { rejectedRecord } from "../store/rejected-record.js";
-import { RUN_FILES } from "../store/run-folder.js";
 import type { Asking } from "./asking.js";
+import { rejectsOf } from "./rejects.js";
 import type { AskingOptions } from "./result.js";
 
 /** A readable row, with the id that the report gives it too. `position` counts such rows from 0. */
@@ -34,13 +33,9 @@ const MAX_ERRORS = 100;
 async function* entriesOf(corpus: string, { field, copy, rejectedBy }: RowOptions): AsyncIterable<Entry[]> {
   yield* readCurrent(corpus, { field, copy });
   if (rejectedBy === undefined) return;
-  for await (const batch of readRows(join(await currentSnapshots(corpus), RUN_FILES.rejected))) {
-    yield batch.flatMap((entry) => {
-      // A run that is going on may be half-way through a line.
-      if ("error" in entry || !isRejectedLine(entry.row)) return [];
-      const isOwn = entry.row.findings.some(({ rule }) => rule === rejectedBy);
-      return isOwn ? { ...entry, record: rejectedRecord(entry.row) } : [];
-    });
+  for await (const batch of rejectsOf(corpus)) {
+    const own = batch.filter(({ row }) => row.findings.some(({ rule }) => rule === rejectedBy));
+    yield own.map((entry) => ({ ...entry, record: rejectedRecord(entry.row) }));
   }
 }
 
@@ -52,7 +47,7 @@ export async function* namedRows(corpus: string, options: RowOptions, census?: C
     const rows: NamedRow[] = [];
     for (const entry of batch) {
       if ("record" in entry) {
-        const id = entry.record.id ?? `${basename(entry.file)}:${entry.line}`;
+        const id = rowName(entry);
         rows.push({ id, position: position++, record: { ...entry.record, id } });
       } else if (census && census.broken++ < MAX_ERRORS) census.errors.push(entry.error);
     }

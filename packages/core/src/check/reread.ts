@@ -5,10 +5,13 @@ import { AgarError, messageOf } from "../base/errors.js";
 import { assertNotInterrupted, currentJob } from "../base/job.js";
 import type { ReadOptions } from "../read/entry.js";
 
+export function isPipe(corpus: string): boolean {
+  return corpus === "-" || statSync(corpus, { throwIfNoEntry: false })?.isFIFO() === true;
+}
+
 /** The options with which `corpus` can be read again and again. Stdin and pipes are first copied to a temporary file. */
 export async function rereadable<Options extends ReadOptions>(corpus: string, options: Options): Promise<Options> {
-  const isPipe = corpus === "-" || statSync(corpus, { throwIfNoEntry: false })?.isFIFO();
-  if (!isPipe || options.copy) return options;
+  if (!isPipe(corpus) || options.copy) return options;
   const { signal } = currentJob();
   try {
     const copy = join((await import("../run/view.js")).scratchFolder(), "piped");

@@ -5,6 +5,7 @@ import { canGrade, costOf, createLinter } from "../lint/linter.js";
 import type { Rule } from "../lint/rule.js";
 import type { CorpusRecord, FieldKind } from "../record/record.js";
 import { inScope } from "../record/selector.js";
+import { usesTools } from "../record/tools.js";
 import { type RateRow, rateSection, tally } from "./sections.js";
 
 const REPLY_KINDS: readonly FieldKind[] = ["assistant", "reasoning"];
@@ -19,11 +20,10 @@ function viewOf(rule: Rule, { at, record, turns, labels, outcome }: Answer): Cor
   );
   // That an agent called nothing is a fact about its calls.
   if (own.length === 0 && rule.in?.includes("tool")) own.push({ kind: "tool", path: "turns", text: "None." });
-  const acted =
-    turns.some(({ tool_calls }) => tool_calls) && costOf(rule) === "model" && rule.in?.includes("assistant");
+  const acted = usesTools(turns) && costOf(rule) === "model" && rule.in?.includes("assistant");
   if (outcome !== "answered" || (own.length === 0 && !acted)) return undefined;
   const { messages = [] } = record;
-  const whole = messages.some(({ tool_calls }) => tool_calls) ? wholeFields(messages) : record.fields;
+  const whole = usesTools(messages) ? wholeFields(messages) : record.fields;
   return { ...record, id: record.id ?? at, labels, others: undefined, fields: costOf(rule) === "model" ? whole : own };
 }
 

@@ -2,7 +2,7 @@ import { piecesOf } from "./inline-reasoning.js";
 import type { Place, Unread } from "./place.js";
 import type { Field, Message } from "./record.js";
 import { Texts } from "./texts.js";
-import { isRow, unpacked } from "./values.js";
+import { isRow, unescaped, unpacked } from "./values.js";
 
 export type Role = Message["role"];
 
@@ -50,8 +50,7 @@ export class Messages extends Texts {
   sayPiece(text: string, path: string, offset = 0): void {
     this.write(text);
     this.field(this.speaker, text, path, offset);
-    // A result is often JSON text, whose escapes would hide a phrase.
-    const data = this.speaker === "tool" && text.includes("\\") ? unpacked(text) : text;
+    const data = this.speaker === "tool" ? unescaped(text) : text;
     if (data !== text) this.noteOther("tool", data, path);
   }
 

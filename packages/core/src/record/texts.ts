@@ -1,6 +1,6 @@
 import type { Place, Unread } from "./place.js";
 import type { Field, FieldKind, OtherText, Row } from "./record.js";
-import { isRow, perKey, unpacked } from "./values.js";
+import { isRow, perKey, unescaped } from "./values.js";
 
 /** Keys whose values are made by machines, so that a word in one is chance. */
 const OPAQUE_KEY = /(^|_)(id|ids|uuid|signature|encrypted_content)$|[a-z](Id|Signature)$/;
@@ -46,9 +46,9 @@ export class Texts {
     else if (isRow(value)) for (const key in value) this.note(kind, value[key], `${path}.${key}`);
   }
 
-  /** What passes to or from a tool. JSON escapes would hide a phrase, so text that has any is read string by string. */
+  /** What passes to or from a tool. */
   noteData({ value, path }: Place): void {
-    const data = typeof value === "string" && value.includes("\\") ? unpacked(value) : value;
+    const data = unescaped(value);
     this.note("tool", data, path);
     this.#noteKeys(data, path);
   }

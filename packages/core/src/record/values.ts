@@ -52,6 +52,11 @@ export function unpacked(value: unknown): unknown {
   }
 }
 
+/** JSON's escapes would hide a phrase, so a tool's text that has any is read as the data that it holds. */
+export function unescaped(value: unknown): unknown {
+  return typeof value === "string" && value.includes("\\") ? unpacked(value) : value;
+}
+
 export function unknownShape(problem: string, fix: string): AgarError {
   return new AgarError("unknown-shape", { problem, fix });
 }

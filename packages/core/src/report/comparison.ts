@@ -2,11 +2,11 @@ import type { Bar, Block, Page, Query } from "@agar/report-page";
 import { count, NO_FIGURE, percent } from "../base/format.js";
 import { increment } from "../base/tally.js";
 import { wilson } from "../eval/statistics.js";
-import type { Tally } from "../store/manifest.js";
 import { flavorChanges } from "./flavor-changes.js";
 import { type Matching, matchRows } from "./match-rows.js";
 import { figuresOf } from "./overview.js";
-import type { PackedRow } from "./rows.js";
+import type { Chosen, PackedRow } from "./rows.js";
+import { finishedIn } from "./run-sections.js";
 import type { Survey } from "./survey.js";
 
 type Sides = readonly [before: Survey, after: Survey];
@@ -18,7 +18,6 @@ interface Counted {
 }
 
 const SIDES = ["before", "after"];
-const finished = (tally: Tally | undefined): number => (tally ? tally.accepted + tally.rejected : 0);
 
 function added(tallies: Iterable<Record<string, number>>): Record<string, number> {
   const total: Record<string, number> = {};
@@ -73,7 +72,7 @@ function rateBlocks(sides: Sides): Block[] {
       sides,
       { title: "Rejected, by rule", note: "Of finished candidates." },
       ({ manifest, rows }) =>
-        manifest && { hits: added(rows.rejections.values()), outOf: () => finished(manifest.counts) },
+        manifest && { hits: added(rows.rejections.values()), outOf: () => finishedIn(manifest.counts) },
       (rule) => ({ status: "rejected", rule }),
     ),
     ...shareBlocks(
@@ -92,7 +91,7 @@ function rateBlocks(sides: Sides): Block[] {
       ({ manifest }) =>
         manifest && {
           hits: Object.fromEntries(Object.entries(manifest.buckets).map(([name, { accepted }]) => [name, accepted])),
-          outOf: (bucket) => finished(manifest.buckets[bucket]),
+          outOf: (bucket) => finishedIn(manifest.buckets[bucket]),
         },
       (bucket) => ({ labels: { bucket } }),
     ),
@@ -154,17 +153,17 @@ function plannedIn([{ manifest: before }, { manifest: after }]: Sides): string[]
   return before && after ? ["bucket", ...Object.keys(after.axes).filter((axis) => axis in before.axes)] : [];
 }
 
-/** Sets a corpus beside an earlier one. `rows` are the later one's, and come back with their matches. */
-export function compare(before: Survey, after: Survey, rows: readonly PackedRow[]): { page: Page; rows: PackedRow[] } {
+/** Sets a corpus beside an earlier one. The `later` rows come back with their matches. */
+export function compare(before: Survey, after: Survey, later: Chosen): { page: Page; rows: PackedRow[] } {
   const sides = [before, after] as const;
   const earlier = before.rows.chosen();
-  const matching = matchRows(earlier.rows, rows, plannedIn(sides));
+  const matching = matchRows(earlier.rows, later.rows, plannedIn(sides));
   const edits =
     before.manifest &&
     after.manifest &&
     flavorChanges({ ...before, manifest: before.manifest }, { ...after, manifest: after.manifest });
   const old = new Map(figuresOf(before).map(({ label, value }) => [label, value]));
-  const isSampled = earlier.notes.length > 0 || after.rows.chosen().notes.length > 0;
+  const isSampled = earlier.notes.length > 0 || later.notes.length > 0;
   const page: Page = {
     notices: [
       `Before is ${before.corpus}, and after is ${after.corpus}.`,

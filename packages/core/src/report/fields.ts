@@ -3,7 +3,8 @@ import { stringifyJson } from "../base/json.js";
 import type { Finding } from "../record/finding.js";
 import type { CorpusRecord, Field, Message, ToolCall } from "../record/record.js";
 import { Texts } from "../record/texts.js";
-import { isRow, unpacked } from "../record/values.js";
+import { usesTools } from "../record/tools.js";
+import { isRow, unescaped, unpacked } from "../record/values.js";
 
 const FIELD_CHARS = 100_000;
 /** A finding quotes only the start of a long span. */
@@ -36,7 +37,7 @@ function turnsOf(messages: readonly Message[], speaker?: string): Shown[] {
       const byId = unanswered.findLastIndex((call) => id !== undefined && call.id === id);
       const byName = unanswered.findIndex((call) => !(id && call.id) && (!name || call.function.name === name));
       const [call] = Math.max(byId, byName) < 0 ? [] : unanswered.splice(byId < 0 ? byName : byId, 1);
-      const data = content.includes("\\") && unpacked(content);
+      const data = unescaped(content);
       const result = {
         kind: "result",
         name: call?.function.name ?? name,
@@ -61,10 +62,8 @@ function turnsOf(messages: readonly Message[], speaker?: string): Shown[] {
   return groups.flat();
 }
 
-/** A record's fields are only the strings of its calls, without their names, numbers or order. */
 function shownOf({ fields, messages = [], rejected = [], tools }: Readable): Shown[] {
-  const usesTools = [...messages, ...rejected].some(({ role, tool_calls }) => role === "tool" || tool_calls);
-  if (!usesTools && !tools?.length) return [...fields];
+  if (!usesTools([...messages, ...rejected]) && !tools?.length) return [...fields];
   const turns = [...turnsOf(messages), ...turnsOf(rejected, "rejected")];
   const whole = new Set(turns.map(({ text }) => text));
   const beside = fields.filter(

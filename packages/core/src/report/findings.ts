@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { AgarError } from "../base/errors.js";
 import { entryOf } from "../base/tally.js";
 import { type CheckOptions, openRules } from "../check/check.js";
 import { lintUnjudged, type UnjudgedCheck } from "../check/lint-corpus.js";
+import { isPipe } from "../check/reread.js";
 import type { LocatedFinding } from "../check/tally.js";
 import type { RecordEntry } from "../read/entry.js";
 import type { Finding } from "../record/finding.js";
@@ -22,7 +22,7 @@ export interface Findings extends UnjudgedCheck {
 const FINDINGS_PER_ROW = 50;
 
 export function assertRereadable(corpus: string): void {
-  if (corpus !== "-" && !statSync(corpus, { throwIfNoEntry: false })?.isFIFO()) return;
+  if (!isPipe(corpus)) return;
   const problem = "With rules or a tokenizer a report reads the corpus twice, and a pipe can be read only once.";
   throw new AgarError("piped-corpus", { at: corpus, problem, fix: "Save it to a file first." });
 }

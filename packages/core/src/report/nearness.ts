@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import type { Block, Pair } from "@agar/report-page";
 import { count, plural } from "../base/format.js";
 import { warn } from "../base/job.js";
@@ -15,6 +14,7 @@ import { checkNameOf } from "../lint/compile-rules.js";
 import { listOf, type RuleConfig } from "../lint/rule-config.js";
 import { type EvalIndex, type NearestItem, openEvalIndex } from "../lint/similarity/eval-index.js";
 import type { RecordEntry } from "../read/read-corpus.js";
+import { rowName, shortPlace } from "../record/row-hash.js";
 import { inScope } from "../record/selector.js";
 import { loadRunFlavor } from "../run/frozen.js";
 import type { RejectedLine } from "../store/lines.js";
@@ -70,11 +70,11 @@ export class Nearness {
       this.closest.push({
         score,
         overlaps,
-        row: record.id ?? `${basename(file)}:${line}`,
+        row: rowName({ file, line, record }),
         measure: `${method} ${score.toFixed(3)} · ${field.kind}`,
         text: `${span.start > 0 ? "…" : ""}${excerpt(field.text.slice(span.start), span.end - span.start)}`,
         item: excerpt(item.text),
-        itemAt: `${basename(item.file)}:${item.line}`,
+        itemAt: shortPlace(item),
       });
     }
     this.closest = this.closest.sort(nearerFirst).slice(0, PAIRS);
@@ -89,7 +89,7 @@ export class Nearness {
       measure: `${detail.method} ${Number(detail.score).toFixed(3)}`,
       text: excerpt(match),
       item: excerpt(String(detail.item)),
-      itemAt: `${basename(String(detail.file))}:${detail.line}`,
+      itemAt: shortPlace({ file: String(detail.file), line: Number(detail.line) }),
     });
   }
 

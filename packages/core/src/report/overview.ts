@@ -5,7 +5,7 @@ import { auditTables, type Table } from "../audit/tables.js";
 import { count, dollars, percent, plural } from "../base/format.js";
 import type { measureTokens } from "../export/inspect.js";
 import type { Findings } from "./findings.js";
-import { costSection, funnelBlocks, runNotices } from "./run-sections.js";
+import { costSection, finishedIn, funnelBlocks, runNotices } from "./run-sections.js";
 import type { Survey } from "./survey.js";
 
 export type Tokens = Awaited<ReturnType<typeof measureTokens>>;
@@ -112,7 +112,7 @@ export function figuresOf({ audit, manifest, findings }: Survey, tokens?: Tokens
     flagged: findings && count(findings.result.failed),
     rejected: counts && count(counts.rejected),
     unfinished: counts?.unfinished ? count(counts.unfinished) : undefined,
-    "of candidates kept": counts && percent(counts.accepted / Math.max(1, counts.accepted + counts.rejected)),
+    "of candidates kept": counts && percent(counts.accepted / Math.max(1, finishedIn(counts))),
     spent:
       spend &&
       (spend.usd === 0 && spend.unpriced_calls + spend.unknown_usd > 0

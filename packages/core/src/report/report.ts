@@ -106,9 +106,10 @@ async function writeReport(
     openNearness: () => openNearness(corpus, { ...options, spender }),
   }).finally(() => spender.close());
   const { audit, manifest, findings } = surveyed;
-  const { rows: own, notes } = surveyed.rows.chosen();
-  const comparison = earlier && compare(earlier, surveyed, own);
-  const rows = comparison?.rows ?? own;
+  const chosen = surveyed.rows.chosen();
+  const { notes } = chosen;
+  const comparison = earlier && compare(earlier, surveyed, chosen);
+  const rows = (comparison ?? chosen).rows;
   const lineage = manifest && (await Lineage.read(await currentSnapshots(corpus), manifest, rows));
   if (lineage && lineage.chosen.size < rows.length)
     notes.push(`Lineage is held for a sample of ${count(lineage.chosen.size)} of the ${count(rows.length)} rows.`);

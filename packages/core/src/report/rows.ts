@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import type { ReaderRow, Status } from "@agar/report-page";
+import type { Reject } from "../annotate/rejects.js";
 import { labelText } from "../audit/mix.js";
 import { Sample } from "../audit/sample.js";
 import { count } from "../base/format.js";
@@ -7,10 +7,8 @@ import { entryOf, increment } from "../base/tally.js";
 import type { RecordEntry } from "../read/read-corpus.js";
 import type { Finding } from "../record/finding.js";
 import type { Labels } from "../record/record.js";
-import { rowHash } from "../record/row-hash.js";
-import type { RejectedLine } from "../store/lines.js";
+import { rowHash, rowName, shortPlace } from "../record/row-hash.js";
 import { rejectedRecord } from "../store/rejected-record.js";
-import { RUN_FILES } from "../store/run-folder.js";
 import { type Readable, readerFields } from "./fields.js";
 import type { Verdicts } from "./verdicts.js";
 
@@ -19,6 +17,12 @@ export interface PackedRow {
   id: string | undefined;
   status: Status;
   json: Buffer;
+}
+
+export interface Chosen {
+  rows: PackedRow[];
+  /** What was left out. */
+  notes: string[];
 }
 
 const LIMITS: Record<Status, { items: number; size: number }> = {
@@ -61,39 +65,38 @@ export class ReaderRows {
 
   constructor(private readonly verdicts?: Verdicts) {}
 
-  add({ file, line, record }: RecordEntry, findings: readonly Finding[] = []): void {
+  add(entry: RecordEntry, findings: readonly Finding[] = []): void {
     const status = findings.length > 0 ? "flagged" : "accepted";
-    const [id, at] = [record.id, `${basename(file)}:${line}`];
-    const hash = rowHash(id ?? at, record);
-    const verdict = this.verdicts?.of(id ?? at, hash);
-    this.offer(status, findings, () => ({ id, at, hash, status, verdict, ...contentOf(record, findings) }));
+    const { record } = entry;
+    const hash = rowHash(rowName(entry), record);
+    const about = {
+      id: record.id,
+      at: shortPlace(entry),
+      hash,
+      status,
+      verdict: this.verdicts?.of(rowName(entry), hash),
+    } as const;
+    this.offer(status, findings, () => ({ ...about, ...contentOf(record, findings) }));
   }
 
-  addRejected(rejected: RejectedLine, line: number): void {
-    const { id, bucket, stage, rule, findings, reply } = rejected;
+  addRejected(reject: Reject): void {
+    const { id, bucket, stage, rule, findings, reply } = reject.row;
     increment(
       entryOf(this.rejections, stage, () => ({})),
       rule,
     );
-    const record = rejectedRecord(rejected);
+    const record = rejectedRecord(reject.row);
     const hash = rowHash(id, record);
     // A flavor's judge is measured on what it rejected too, so such a row takes a label.
     const verdict = this.verdicts?.of(id, hash);
     this.offer("rejected", findings, () => {
       const content = contentOf({ ...record, labels: { bucket, ...record.labels } }, findings, reply);
-      return {
-        id,
-        at: `${RUN_FILES.rejected}:${line}`,
-        status: "rejected",
-        stage,
-        ...(verdict && { hash, verdict }),
-        ...content,
-      };
+      return { id, at: shortPlace(reject), status: "rejected", stage, ...(verdict && { hash, verdict }), ...content };
     });
   }
 
-  /** Flagged rows come first, then accepted, then rejected; `notes` says what was left out. */
-  chosen(): { rows: PackedRow[]; notes: string[] } {
+  /** Flagged rows come first, then accepted, then rejected. */
+  chosen(): Chosen {
     const notes: string[] = [];
     const rows = (["flagged", "accepted", "rejected"] as const).flatMap((status) => {
       const sample = this.samples.get(status);

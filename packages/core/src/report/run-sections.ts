@@ -2,8 +2,10 @@ import type { Bar, Block, Section } from "@agar/report-page";
 import { count, dollars, percent, plural } from "../base/format.js";
 import { ranked, sum } from "../base/tally.js";
 import { PLAN_STAGE } from "../run/revise.js";
-import type { Manifest, StageUsage } from "../store/manifest.js";
+import type { Manifest, StageUsage, Tally } from "../store/manifest.js";
 import type { ReaderRows } from "./rows.js";
+
+export const finishedIn = (tally?: Tally): number => (tally ? tally.accepted + tally.rejected : 0);
 
 export function runNotices({ replayed, status, stop }: Manifest): string[] {
   return [
@@ -14,7 +16,7 @@ export function runNotices({ replayed, status, stop }: Manifest): string[] {
 }
 
 export function funnelBlocks({ counts, stages }: Manifest, rejections: ReaderRows["rejections"]): Block[] {
-  const finished = counts.accepted + counts.rejected;
+  const finished = finishedIn(counts);
   const barOf = (label: string, value: number): Bar => ({
     label,
     value,

@@ -1,11 +1,8 @@
-import { join } from "node:path";
+import { rejectsOf } from "../annotate/rejects.js";
 import { type Audit, type AuditOptions, Auditor } from "../audit/audit.js";
 import { assertNotInterrupted } from "../base/job.js";
-import { readRows } from "../read/read-corpus.js";
-import { currentSnapshots, readCurrent } from "../run/current-rows.js";
-import { isRejectedLine, type RejectedLine } from "../store/lines.js";
+import { readCurrent } from "../run/current-rows.js";
 import type { Manifest } from "../store/manifest.js";
-import { RUN_FILES } from "../store/run-folder.js";
 import { type Findings, findingsIn, type RuleOptions } from "./findings.js";
 import type { Nearness } from "./nearness.js";
 import { ReaderRows } from "./rows.js";
@@ -19,15 +16,6 @@ export interface Survey {
   findings: Findings | undefined;
   nearness: Nearness[];
   rows: ReaderRows;
-}
-
-/** A run that is going on may have rejected more since it was counted, or be half-way through a line. */
-async function* rejectsOf(run: string, { counts }: Manifest): AsyncIterable<[RejectedLine, line: number]> {
-  let left = counts.rejected;
-  for await (const batch of readRows(join(await currentSnapshots(run), RUN_FILES.rejected))) {
-    for (const entry of batch)
-      if ("row" in entry && isRejectedLine(entry.row) && left-- > 0) yield [entry.row, entry.line];
-  }
 }
 
 export async function survey(
@@ -47,9 +35,13 @@ export async function survey(
     assertNotInterrupted();
   }
   const { manifest } = auditor;
-  for await (const [rejected, line] of manifest ? rejectsOf(corpus, manifest) : []) {
-    rows.addRejected(rejected, line);
-    for (const one of nearness) one.addRejected(rejected);
+  // A run that is going on may have rejected more since it was counted.
+  let left = manifest?.counts.rejected ?? 0;
+  for await (const batch of manifest ? rejectsOf(corpus) : []) {
+    for (const reject of batch.filter(() => left-- > 0)) {
+      rows.addRejected(reject);
+      for (const one of nearness) one.addRejected(reject.row);
+    }
   }
   verdicts?.assertUsed();
   return { corpus, audit: await auditor.result(), manifest, findings, nearness, rows };
