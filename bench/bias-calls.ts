@@ -5,7 +5,7 @@ import { sum } from "agar/kit";
 import { SPECIMENS, split } from "../flavors/biases/specimens.test-support.js";
 import { PASS, scriptFor } from "../test/support/script.js";
 import type { Benchmark, Table } from "./benchmark.js";
-import { CLI, releaseFolder, runNode, withScratch } from "./programs.js";
+import { CLI, releaseCli, runNode, withScratch } from "./programs.js";
 
 const ROWS = 8;
 const BIAS = "css-px";
@@ -47,5 +47,5 @@ function countCalls(cli: string): Promise<Table[number]> {
 /** Calls for each biased row of bias-chats, with its pair. */
 export const biasCalls: Benchmark = async () => [
   { Tool: "Agar", ...(await countCalls(CLI)) },
-  { Tool: "d35d7ab", ...(await countCalls(join(releaseFolder(), "dist/cli.js"))) },
+  { Tool: "d35d7ab", ...(await countCalls(releaseCli())) },
 ];

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { seededRandom } from "@agar/core/base/random.js";
+import { pick, seededRandom } from "@agar/core/base/random.js";
 import type { Model } from "agar";
 
 /** The share of a draft's sentences that its revision keeps. In 0.1.0's recorded pilot, 78% of a revision was the draft's. */
@@ -11,7 +11,7 @@ export function documentWriter(file: string, isFirstRun: boolean): Model["genera
   const random = seededRandom("documents", String(isFirstRun));
   let used = isFirstRun ? 0 : sentences.length;
   const sentence = (): string =>
-    sentences[used < sentences.length ? used++ : Math.floor(random() * sentences.length)] as string;
+    sentences[used++] ?? pick(sentences, random);
   const write = (words: number): string => {
     const lines: string[] = [];
     for (let left = words; left > 0; left -= (lines.at(-1) as string).split(" ").length) lines.push(sentence());

@@ -8,6 +8,7 @@ import { filler } from "@agar/simulator";
 import type { LibraryJob } from "./library-job.js";
 import { CLI, runNode } from "./programs.js";
 import { TINY_FLAVOR } from "./scale.js";
+import { writeJsonl } from "./similarity/data.js";
 
 export interface Setting {
   rows: number;
@@ -33,12 +34,8 @@ const turn = (role: string): object => ({ role, content: text() });
 const chat = (): object => ({ messages: ["user", "assistant", "user", "assistant"].map(turn) });
 
 function written({ rows, scratch }: Setting, rowOf: (row: number) => object, name = "rows.jsonl"): string {
-  const file = join(scratch, name);
-  writeLines(
-    file,
-    Array.from({ length: rows }, (_, row) => JSON.stringify(rowOf(row))),
-  );
-  return file;
+  const all = Array.from({ length: rows }, (_, row) => rowOf(row));
+  return writeJsonl(join(scratch, name), all);
 }
 
 function flavorFile({ scratch }: Setting, flavor: object): string {
@@ -90,10 +87,13 @@ async function finishedRun({ rows, scratch, env }: Setting, flavor = TINY_FLAVOR
   return run;
 }
 
-function resumed(run: string): Job {
+/** A job that may change a run, so the library gets a copy. */
+function onRun(run: string, [command, ...flags]: [string, ...string[]], name: LibraryJob["job"], options = {}): Job {
   cpSync(run, `${run}-copy`, { recursive: true });
-  return [["resume", run], { job: "resume", source: `${run}-copy` }];
+  return [[command, run, ...flags], { job: name, source: `${run}-copy`, options }];
 }
+
+const resumed = (run: string): Job => onRun(run, ["resume"], "resume");
 
 const deleteJournal = (run: string): void => rmSync(join(run, "journal.jsonl"));
 
@@ -225,6 +225,26 @@ export const GROWTH_CASES: Record<string, GrowthCase> = {
   publish: {
     rows: 1000,
     prepare: async (setting) => job(setting, "publish", "publish", await finishedRun(setting), {}),
+  },
+  status: { rows: 1000, prepare: async (setting) => onRun(await finishedRun(setting), ["status"], "status") },
+  mix: {
+    rows: 1000,
+    async prepare(setting) {
+      const corpus = await finishedRun(setting);
+      const sources = { A: { corpus, share: 1, where: { bucket: "A" } }, B: { corpus, share: 1, where: { bucket: "B" } } };
+      const plan = join(setting.scratch, "mix.yaml");
+      writeFileSync(plan, JSON.stringify({ unit: "rows", total: Math.floor(0.3 * setting.rows), sources }));
+      return job(setting, "mix", "mix", plan, {}, ".jsonl");
+    },
+  },
+  fix: {
+    rows: 1000,
+    async prepare(setting) {
+      const bans = join(setting.scratch, "bans.txt");
+      // One of the simulator's words.
+      writeFileSync(bans, "babax");
+      return onRun(await finishedRun(setting), ["check", "--fix", "--bans", bans], "fix", { bans: [bans] });
+    },
   },
   "edited dataset": resuming(1000, editDataset),
   "deleted journal": resuming(1000, deleteJournal),

@@ -1,12 +1,10 @@
 // Where the money goes under a cap that is too low. Usage: npx tsx bench/low-cap.ts [ROWS] [FLAVOR]...
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { loadFlavor } from "@agar/core/flavor/load-flavor.js";
 import type { JobOptions } from "@agar/core/run/options.js";
 import { startSimulator } from "@agar/simulator";
 import { runShipped, SHIPPED_FLAVORS, servicesFor } from "../test/support/shipped-runs.js";
 import { roundsOf, unfinishedUsd } from "../test/support/spending.js";
+import { withScratch } from "./programs.js";
 
 const [rows = "300", ...named] = process.argv.slice(2);
 const MODES: [string, JobOptions][] = [
@@ -17,9 +15,8 @@ const MODES: [string, JobOptions][] = [
 /** As multiples of what the whole run costs without one. */
 const CAPS = [0.1, 0.25, 0.6, 3];
 
-async function measure(flavor: string, options: JobOptions): Promise<{ usd: number; line: string }> {
+async function measure(flavor: string, options: JobOptions, folder: string): Promise<{ usd: number; line: string }> {
   const simulator = await startSimulator({ ...servicesFor(flavor), latencyMs: 5 });
-  const folder = await mkdtemp(join(tmpdir(), "agar-low-cap-"));
   // Rules that embed text cost no money, and most of the time.
   const { config } = await loadFlavor(flavor);
   const rules = config.rules.filter(({ against }) => !against);
@@ -42,19 +39,17 @@ async function measure(flavor: string, options: JobOptions): Promise<{ usd: numb
     ];
     return { usd, line: cells.join(" | ") };
   } finally {
-    await Promise.all([simulator.close(), rm(folder, { recursive: true })]);
+    await simulator.close();
   }
 }
 
 console.log("flavor | mode | cap | rows | bill | of the cap | in finished rows | rounds");
 for (const flavor of named.length > 0 ? named : SHIPPED_FLAVORS) {
   for (const [mode, options] of MODES) {
-    const whole = await measure(flavor, { ...options, maxCost: Infinity });
+    const under = (maxCost: number): ReturnType<typeof measure> =>
+      withScratch((folder) => measure(flavor, { ...options, maxCost }, folder));
+    const whole = await under(Infinity);
     console.log(`${flavor} | ${mode} | none | ${whole.line}`);
-    for (const cap of CAPS) {
-      console.log(
-        `${flavor} | ${mode} | ${cap} | ${(await measure(flavor, { ...options, maxCost: cap * whole.usd })).line}`,
-      );
-    }
+    for (const cap of CAPS) console.log(`${flavor} | ${mode} | ${cap} | ${(await under(cap * whole.usd)).line}`);
   }
 }

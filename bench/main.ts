@@ -4,7 +4,7 @@ import { Argument, Command } from "commander";
 import { type Benchmark, markdown, type Settings } from "./benchmark.js";
 import { biasCalls } from "./bias-calls.js";
 import { checkBans } from "./check-bans.js";
-import { commands, help } from "./commands.js";
+import { help } from "./help.js";
 import { cost } from "./cost.js";
 import { exportTokens, wordEncoder } from "./export-tokens.js";
 import { callsPerSecond, kill, latency, replacement } from "./generation/benchmarks.js";
@@ -34,7 +34,6 @@ const BENCHMARKS: Record<string, Benchmark> = {
   "export-tokens": exportTokens,
   "word-encoder": wordEncoder,
   help,
-  commands,
   growth,
   reports,
   bans: checkBans,

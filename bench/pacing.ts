@@ -1,7 +1,6 @@
 // Unstated rate limits of three kinds, with replies slower than their window, on a simulated clock.
 import { join } from "node:path";
-import { itemAt } from "@agar/core/base/item-at.js";
-import { seededRandom } from "@agar/core/base/random.js";
+import { pick, seededRandom } from "@agar/core/base/random.js";
 import { Pace } from "@agar/core/call/pace.js";
 import { bucket, drive, fixedWindow, type Load, slidingWindow } from "@agar/core/call/pace.test-support.js";
 import type { Benchmark } from "./benchmark.js";
@@ -20,20 +19,20 @@ interface Case extends Load {
 /** Only loads that the slots could fill, so that the limit is what holds them back. */
 function drawCases(count: number): Case[] {
   const random = seededRandom("pacing");
-  const pick = <T>(...values: T[]): T => itemAt(values, Math.floor(random() * values.length));
+  const oneOf = <T>(...values: T[]): T => pick(values, random);
   const cases: Case[] = [];
   while (cases.length < count) {
     const one = {
-      kind: pick(bucket, fixedWindow, slidingWindow),
-      perSecond: pick(1, 2, 4, 6, 12, 25, 40, 80),
-      windowSeconds: pick(1, 1, 2, 10),
-      latencyMs: pick(1500, 2500, 4000, 8000, 15_000, 30_000),
-      spread: pick(0, 0.5, 1),
-      hints: pick(true, false),
+      kind: oneOf(bucket, fixedWindow, slidingWindow),
+      perSecond: oneOf(1, 2, 4, 6, 12, 25, 40, 80),
+      windowSeconds: oneOf(1, 1, 2, 10),
+      latencyMs: oneOf(1500, 2500, 4000, 8000, 15_000, 30_000),
+      spread: oneOf(0, 0.5, 1),
+      hints: oneOf(true, false),
       seed: String(cases.length),
     };
     const isSlow = one.latencyMs > 1000 * one.windowSeconds;
-    const calls = Math.max(pick(600, 3000), LEAST_SECONDS * one.perSecond);
+    const calls = Math.max(oneOf(600, 3000), LEAST_SECONDS * one.perSecond);
     if (isSlow && (one.perSecond * one.latencyMs) / 1000 < 0.8 * SLOTS) cases.push({ ...one, calls });
   }
   return cases;

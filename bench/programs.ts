@@ -17,6 +17,8 @@ export function releaseFolder(): string {
   throw new Error("This benchmark needs AGAR_BENCH_RELEASE: a clone of d35d7ab, installed and built.");
 }
 
+export const releaseCli = (): string => join(releaseFolder(), "dist/cli.js");
+
 const NO_TELEMETRY = {
   DO_NOT_TRACK: "1",
   HF_HUB_DISABLE_TELEMETRY: "1",

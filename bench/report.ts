@@ -2,12 +2,12 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { seededRandom } from "@agar/core/base/random.js";
-import { hubCache } from "@agar/core/hub/settings.js";
 import { type Model, run } from "agar";
 import { chromium } from "playwright-core";
 import type { Benchmark, Table } from "./benchmark.js";
-import { CLI, releaseFolder, runNode, runProgram, withScratch } from "./programs.js";
+import { CLI, releaseCli, runNode, runProgram, withScratch } from "./programs.js";
 import { TINY_FLAVOR } from "./scale.js";
+import { coldCache } from "./similarity/cold-cache.js";
 import { filler, loadData, readJsonl, writeJsonl } from "./similarity/data.js";
 
 /** Opens a report, searches every row for what none has, and labels ten rows. */
@@ -49,11 +49,11 @@ async function measure(count: number, sentences: string[], scratch: string): Pro
   const edited = readJsonl<{ messages: { content: string }[] }>(dataset);
   for (const { messages } of edited) Object.assign(messages[1] ?? {}, { content: filler(sentences, 550, random) });
   const earlier = writeJsonl(join(scratch, "earlier.jsonl"), edited);
-  // The audit finds the model downloaded and no vector cached. The reports then find its vectors.
-  const env = { AGAR_CACHE: join(scratch, "cache"), HF_HUB_CACHE: hubCache(process.env) };
+  // The reports find the vectors that the audit has cached.
+  const env = await coldCache(join(scratch, "cache"));
   const out = join(scratch, "report.html");
   const jobs: [string, string[]][] = [
-    ["`audit`, d35d7ab", [join(releaseFolder(), "dist/cli.js"), "audit", dataset]],
+    ["`audit`, d35d7ab", [releaseCli(), "audit", dataset]],
     ["`audit --no-embed`", [CLI, "audit", dataset, "--no-embed"]],
     ["`audit`, cold", [CLI, "audit", dataset]],
     ["`report` of the file", [CLI, "report", dataset, "--out", out]],

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import trl
-from harness import CLI, chats, learnt, read_jsonl, say, write_jsonl
+from harness import CLI, chats, learnt, read_jsonl, say, thinking_chats, verdict, write_jsonl
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
@@ -40,8 +40,7 @@ def stand_in(template: str) -> PreTrainedTokenizerFast:
 
 def corpus_rows() -> list[dict]:
     masked = [say("user", "Which pier?"), say("assistant", "Pier nine.", weight=0), say("user", "Sure?"), say("assistant", "Pier two.")]
-    thinking = [{**row, "id": row["id"] + "+reasoning"} for row in chats(reasoning=True)]
-    return [*chats(reasoning=False), *thinking, {"id": "masked", "messages": masked}]
+    return [*chats(reasoning=False), *thinking_chats(), {"id": "masked", "messages": masked}]
 
 
 def texts_of(message: dict) -> list[str]:
@@ -101,8 +100,7 @@ def check(name: str, tokenizer, rows: list[dict], folder: Path) -> bool:
             faults += [f"{key}: {fault}" for fault in faults_of(tokenizer, row, exported["messages"][key], exported["tokens"][key])]
         elif name not in REFUSED and python_keeps_all(tokenizer, row):
             faults.append(f"{key}: refused, though Python writes all of it")
-    print(f"{'FAIL' if faults else 'ok  '} {name}: {len(exported['tokens'])} of {len(rows)} rows", *faults, sep="\n       ")
-    return not faults
+    return verdict(f"{name}: {len(exported['tokens'])} of {len(rows)} rows", faults)
 
 
 if __name__ == "__main__":

@@ -35,10 +35,19 @@ def read_jsonl(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
+def runs(tokenizer, ids: list[int], mask: list[bool]) -> list[str]:
+    """The runs of text that the mask picks out."""
+    pairs = groupby(zip(ids, mask), key=lambda pair: pair[1])
+    return [tokenizer.decode([token for token, _ in run]) for wanted, run in pairs if wanted]
+
+
 def learnt(tokenizer, row: dict) -> list[str]:
-    """The runs of text that carry loss."""
-    runs = groupby(row["labels"], key=lambda label: label != -100)
-    return [tokenizer.decode(list(run)) for supervised, run in runs if supervised]
+    return runs(tokenizer, row["labels"], [label != -100 for label in row["labels"]])
+
+
+def verdict(name: str, faults: list[str]) -> bool:
+    print(f"{'FAIL' if faults else 'ok  '} {name}", *faults, sep="\n       ", flush=True)
+    return not faults
 
 
 def say(role: str, content: str, reasoning: str | None = None, **more) -> dict:
@@ -79,3 +88,7 @@ def chats(reasoning: bool) -> list[dict]:
             ],
         },
     ]
+
+
+def thinking_chats() -> list[dict]:
+    return [{**row, "id": row["id"] + "+reasoning"} for row in chats(reasoning=True)]

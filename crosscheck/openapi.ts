@@ -2,7 +2,8 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { packageRoot } from "@agar/core/base/locations.js";
+import { increment } from "@agar/core/base/tally.js";
 import { type SimulatorOptions, startSimulator } from "@agar/simulator";
 import { run } from "agar";
 import { runShipped, SHIPPED_FLAVORS, servicesFor } from "../test/support/shipped-runs.js";
@@ -15,13 +16,13 @@ if (!specPath) {
   process.exit(2);
 }
 const spec = new OpenApi(JSON.parse(readFileSync(specPath, "utf8")));
-const TINY = fileURLToPath(new URL("../fixtures/tiny.yaml", import.meta.url));
+const TINY = join(packageRoot, "fixtures/tiny.yaml");
 const scratch = mkdtempSync(join(tmpdir(), "agar-openapi-"));
 const checked: Record<string, number> = {};
 const problems = new Set<string>();
 
 function note(what: string, found: string[]): void {
-  checked[what] = (checked[what] ?? 0) + 1;
+  increment(checked, what);
   for (const problem of found) problems.add(`${what}: ${problem}`);
 }
 

@@ -2,11 +2,10 @@
 
 import sys
 import tempfile
-from itertools import groupby
 from pathlib import Path
 
 import trl
-from harness import MODEL, agar, chats, read_jsonl, write_jsonl
+from harness import MODEL, agar, chats, read_jsonl, runs, thinking_chats, verdict, write_jsonl
 from transformers import AutoTokenizer
 
 TEMPLATES = Path(trl.__file__).parent / "chat_templates"
@@ -39,11 +38,6 @@ def tokenizer_for(family: str, tokens: list[str]):
         tokenizer.bos_token = tokens[0] if tokens in (LLAMA, GEMMA) else None
         tokenizer.chat_template = (TEMPLATES / f"{family}.jinja").read_text()
     return tokenizer
-
-
-def runs(tokenizer, ids: list[int], mask: list[bool]) -> list[str]:
-    pairs = groupby(zip(ids, mask), key=lambda pair: pair[1])
-    return [tokenizer.decode([token for token, _ in run]) for wanted, run in pairs if wanted]
 
 
 def compare(tokenizer, marked: str, row: dict, text: str, tokens: dict) -> tuple[list[str], set[str]]:
@@ -79,7 +73,7 @@ def check(family: str, added: list[str], refusals: set[str], folder: Path) -> bo
     name = MODEL
     if added:
         tokenizer.save_pretrained(name := folder / family)
-    thinking = [{**row, "id": row["id"] + "+reasoning"} for row in chats(reasoning=True)]
+    thinking = thinking_chats()
     rows = chats(reasoning=False) + thinking
     if THINK[0] not in added:
         refusals = refusals | {row["id"] for row in thinking}
@@ -101,13 +95,8 @@ def check(family: str, added: list[str], refusals: set[str], folder: Path) -> bo
             found, only_theirs = compare(tokenizer, marked, row, exported["text"][key]["text"], exported["tokens"][key])
             faults += [f"{key}: {fault}" for fault in found]
             differences |= only_theirs
-    print(
-        f"{'FAIL' if faults else 'ok  '} {family}: {len(exported['tokens'])} rows compared, {len(refusals)} to refuse; "
-        f"only TRL supervises {sorted(differences)}",
-        *faults,
-        sep="\n       ",
-    )
-    return not faults
+    counts = f"{len(exported['tokens'])} rows compared, {len(refusals)} to refuse"
+    return verdict(f"{family}: {counts}; only TRL supervises {sorted(differences)}", faults)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,18 @@
 // Usage: tsx bench/similarity/audit-alarms.ts DATA
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { audit } from "@agar/core/audit/audit.js";
-import { seededRandom, shuffled } from "@agar/core/base/random.js";
+import { pick, seededRandom, shuffled } from "@agar/core/base/random.js";
 import { increment } from "@agar/core/base/tally.js";
-import { loadData, pick, writeJsonl } from "./data.js";
+import { withScratch } from "../programs.js";
+import { loadData, writeJsonl } from "./data.js";
 
 const CORPORA = 50;
 
 const { dollyPrompts, dollyAnswers } = loadData(process.argv[2] ?? ".");
-const folder = mkdtempSync(join(tmpdir(), "agar-alarms-"));
 const random = seededRandom("alarms");
 
 /** Random rows of dolly, with buckets and a control dealt at random. `share` of bucket A's prompts get a word. */
-function corpusOf(rows: number, share: number): string {
+function corpusOf(rows: number, share: number, folder: string): string {
   const all = dollyPrompts.map((prompt, row) => ({ prompt, response: dollyAnswers[row] }));
   const drawn = shuffled(all, random).slice(0, rows);
   const labelled = drawn.map(({ prompt, response }) => {
@@ -38,9 +36,8 @@ for (const [rows, share] of [
 ] as const) {
   const warned: Record<string, number> = {};
   for (let corpus = 0; corpus < CORPORA; corpus++) {
-    const { warnings } = await audit(corpusOf(rows, share), { embed: rows < 100 });
+    const { warnings } = await withScratch((folder) => audit(corpusOf(rows, share, folder), { embed: rows < 100 }));
     for (const code of new Set(warnings.map((warning) => warning.code))) increment(warned, code);
   }
   console.log(`${CORPORA} corpora of ${rows} rows, a word planted in ${100 * share}% of one bucket:`, warned);
 }
-rmSync(folder, { recursive: true });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Random } from "@agar/core/base/random.js";
+import { pick, type Random } from "@agar/core/base/random.js";
 
 export function readJsonl<T>(path: string): T[] {
   return readFileSync(path, "utf8")
@@ -60,10 +60,6 @@ export function loadData(folder: string): PublicData {
     ),
     vendorAnswers: column("one-sided-gates/eval_pf5_gens.jsonl", "response"),
   };
-}
-
-export function pick<T>(items: readonly T[], random: Random): T {
-  return items[Math.floor(random() * items.length)] as T;
 }
 
 /** Random texts joined as paragraphs, to at least this length. */

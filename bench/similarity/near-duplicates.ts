@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { seededRandom } from "@agar/core/base/random.js";
+import { pick, seededRandom } from "@agar/core/base/random.js";
 import type { Benchmark, Table } from "../benchmark.js";
 import { runCheck, runPeer, versioned, withScratch } from "../programs.js";
-import { edited, loadData, pick, readJsonl, writeJsonl } from "./data.js";
+import { edited, loadData, readJsonl, writeJsonl } from "./data.js";
 
 const SENTENCES_PER_DOCUMENT = 12;
 const COPY_EVERY = 20;

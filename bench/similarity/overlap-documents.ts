@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { type Random, seededRandom, shuffled } from "@agar/core/base/random.js";
+import { pick, type Random, seededRandom, shuffled } from "@agar/core/base/random.js";
 import type { Finding } from "@agar/core/record/finding.js";
 import type { Benchmark, Table } from "../benchmark.js";
-import { CLI, releaseFolder, runNode, withScratch } from "../programs.js";
+import { CLI, releaseCli, runNode, withScratch } from "../programs.js";
 import { coldCache } from "./cold-cache.js";
-import { edited, loadData, pick, readJsonl, writeJsonl } from "./data.js";
+import { edited, loadData, readJsonl, writeJsonl } from "./data.js";
 import { rewordingsOf } from "./pairs.js";
 
 const WORDS = 2000;
@@ -47,7 +47,7 @@ export const overlapDocuments: Benchmark = ({ data: folder, scale }) =>
       return [cpuSeconds, new Map(flagged.map(({ line, findings }) => [line, findings[0]?.detail?.line]))];
     }
 
-    const release = join(releaseFolder(), "dist/cli.js");
+    const release = releaseCli();
     await check(release, write("download", ["This run is not timed."]), "download");
     const passages = data.dollyPrompts.flatMap((text) => text.split("\n\n").slice(1));
     const table: Table = [];

@@ -1,10 +1,10 @@
 // Usage: tsx bench/similarity/overlap-recall.ts DATA [REWORDINGS.jsonl]
 // A rewording is a row of an IFEval prompt's `line`, a `kind` and the `text`. Those behind the docs' figures are not shipped.
 import { join } from "node:path";
-import { seededRandom } from "@agar/core/base/random.js";
+import { pick, seededRandom } from "@agar/core/base/random.js";
 import { type EvalIndex, openEvalIndex } from "@agar/core/lint/similarity/eval-index.js";
 import { withScratch } from "../programs.js";
-import { filler, loadData, pick, readJsonl, runAlone, writeJsonl } from "./data.js";
+import { filler, loadData, readJsonl, runAlone, writeJsonl } from "./data.js";
 
 const VENDORS = ["Sablewick", "Calderwick", "Ostrel", "Verrow", "Quillory", "Harrowfen"];
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { type Random, seededRandom, shuffled } from "@agar/core/base/random.js";
+import { pick, type Random, seededRandom, shuffled } from "@agar/core/base/random.js";
 import { GRAMMAR } from "@agar/core/lint/paraphrase/english.js";
 import type { Benchmark, Table } from "../benchmark.js";
 import { runCheck, runPeer, versioned, withScratch } from "../programs.js";
 import { coldCache } from "./cold-cache.js";
-import { loadData, type PublicData, pick, readJsonl, writeJsonl } from "./data.js";
+import { loadData, type PublicData, readJsonl, writeJsonl } from "./data.js";
 import { labelledPairs, rewordingsOf } from "./pairs.js";
 
 const isSubject = (word: string): boolean => word.length > 2 && !GRAMMAR.has(word.toLowerCase());

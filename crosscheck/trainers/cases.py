@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from harness import MODEL, Refused, agar, learnt, say, write_jsonl  # noqa: E402
+from harness import MODEL, Refused, agar, learnt, say, verdict, write_jsonl  # noqa: E402
 from transformers import AutoConfig, AutoTokenizer  # noqa: E402
 
 FOLDER = Path(tempfile.mkdtemp(prefix="agar-crosscheck-"))
@@ -90,7 +90,7 @@ def export(rows: list[dict], trainer: str, form: str, *flags: str) -> dict:
 
 
 def report(name: str, found: list[str]) -> None:
-    print(f"{'FAIL' if found else 'ok  '} {name}", *found, sep="\n       ", flush=True)
+    verdict(name, found)
     faults.extend(found)
 
 

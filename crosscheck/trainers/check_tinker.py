@@ -1,6 +1,5 @@
 """Gives Agar's files and settings to the Tinker cookbook's dataset builders, under its Qwen3 renderer."""
 
-import json
 import logging
 import runpy
 from pathlib import Path

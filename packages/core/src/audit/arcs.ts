@@ -37,14 +37,10 @@ function partsOf(words: readonly string[]): Parts {
 /** For each word, the texts that have it in each part. */
 function countsIn(texts: readonly Parts[]): Map<string, number[]> {
   const counts = new Map<string, number[]>();
+  const none = (): number[] => new Array(PARTS).fill(0);
   for (const parts of texts) {
     for (const [part, words] of parts.entries()) {
-      for (const word of words)
-        bump(
-          entryOf(counts, word, () => parts.map(() => 0)),
-          part,
-          1,
-        );
+      for (const word of words) bump(entryOf(counts, word, none), part, 1);
     }
   }
   return counts;

@@ -1,4 +1,4 @@
-import { entryOf } from "../base/tally.js";
+import { addTo, entryOf } from "../base/tally.js";
 import { openerCap, WORD } from "../lint/built-in/opener-cap.js";
 import { normalise } from "../lint/normalise.js";
 import { sentencesOf } from "../lint/similarity/windows.js";
@@ -56,7 +56,7 @@ export async function openersOf(texts: readonly string[], words?: number): Promi
 /** Those that occur more than once, commonest first. */
 export function repeatsIn(texts: readonly (string | undefined)[]): Repeat[] {
   const counts = new Map<string, number>();
-  for (const text of texts) if (text !== undefined) counts.set(text, (counts.get(text) ?? 0) + 1);
+  for (const text of texts) if (text !== undefined) addTo(counts, text);
   return [...counts]
     .filter(([, rows]) => rows > 1)
     .sort(([, a], [, b]) => b - a)

@@ -1,5 +1,5 @@
 import type { Problem } from "../base/errors.js";
-import { entryOf } from "../base/tally.js";
+import { addTo, entryOf } from "../base/tally.js";
 import type { BrokenEntry, RecordEntry } from "../read/entry.js";
 import type { Finding } from "../record/finding.js";
 import type { CorpusRecord } from "../record/record.js";
@@ -106,7 +106,7 @@ export class Tally {
       if (!counted.has(finding.rule)) {
         counted.add(finding.rule);
         rule.rows++;
-        bucket?.rules.set(finding.rule, (bucket.rules.get(finding.rule) ?? 0) + 1);
+        if (bucket) addTo(bucket.rules, finding.rule);
       }
       // A slice of a string keeps the whole string alive, and a clone does not.
       if (this.counts.findings_total++ < MAX_FINDINGS) this.findings.push(structuredClone(finding));

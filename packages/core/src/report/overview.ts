@@ -4,6 +4,7 @@ import type { LabelMix } from "../audit/mix.js";
 import { auditTables, type Table } from "../audit/tables.js";
 import { count, dollars, percent, plural } from "../base/format.js";
 import type { measureTokens } from "../export/inspect.js";
+import type { Spend } from "../store/manifest.js";
 import type { Findings } from "./findings.js";
 import { costSection, finishedIn, funnelBlocks, runNotices } from "./run-sections.js";
 import type { Survey } from "./survey.js";
@@ -105,6 +106,11 @@ function sectionsOf({ audit, manifest, findings, nearness, rows }: Survey, token
   ];
 }
 
+function spentFigure({ usd, unpriced_calls, unknown_usd }: Spend): string {
+  if (unpriced_calls + unknown_usd === 0) return dollars(usd);
+  return usd === 0 ? "unknown" : `${dollars(usd)}+`;
+}
+
 export function figuresOf({ audit, manifest, findings }: Survey, tokens?: Tokens): Page["figures"] {
   const { counts, spend } = manifest ?? {};
   const figures = {
@@ -113,11 +119,7 @@ export function figuresOf({ audit, manifest, findings }: Survey, tokens?: Tokens
     rejected: counts && count(counts.rejected),
     unfinished: counts?.unfinished ? count(counts.unfinished) : undefined,
     "of candidates kept": counts && percent(counts.accepted / Math.max(1, finishedIn(counts))),
-    spent:
-      spend &&
-      (spend.usd === 0 && spend.unpriced_calls + spend.unknown_usd > 0
-        ? "unknown"
-        : `${dollars(spend.usd)}${spend.unpriced_calls + spend.unknown_usd > 0 ? "+" : ""}`),
+    spent: spend && spentFigure(spend),
     "supervised tokens": tokens && count(tokens.tokens.supervised.total),
   };
   return Object.entries(figures).flatMap(([label, value]) => (value ? [{ label, value }] : []));
