@@ -10,8 +10,7 @@ export function documentWriter(file: string, isFirstRun: boolean): Model["genera
   const sentences = readFileSync(file, "utf8").split("\n");
   const random = seededRandom("documents", String(isFirstRun));
   let used = isFirstRun ? 0 : sentences.length;
-  const sentence = (): string =>
-    sentences[used++] ?? pick(sentences, random);
+  const sentence = (): string => sentences[used++] ?? pick(sentences, random);
   const write = (words: number): string => {
     const lines: string[] = [];
     for (let left = words; left > 0; left -= (lines.at(-1) as string).split(" ").length) lines.push(sentence());

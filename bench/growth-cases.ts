@@ -10,7 +10,7 @@ import { CLI, runNode } from "./programs.js";
 import { TINY_FLAVOR } from "./scale.js";
 import { writeJsonl } from "./similarity/data.js";
 
-export interface Setting {
+interface Setting {
   rows: number;
   /** An empty folder. */
   scratch: string;
@@ -231,7 +231,10 @@ export const GROWTH_CASES: Record<string, GrowthCase> = {
     rows: 1000,
     async prepare(setting) {
       const corpus = await finishedRun(setting);
-      const sources = { A: { corpus, share: 1, where: { bucket: "A" } }, B: { corpus, share: 1, where: { bucket: "B" } } };
+      const sources = {
+        A: { corpus, share: 1, where: { bucket: "A" } },
+        B: { corpus, share: 1, where: { bucket: "B" } },
+      };
       const plan = join(setting.scratch, "mix.yaml");
       writeFileSync(plan, JSON.stringify({ unit: "rows", total: Math.floor(0.3 * setting.rows), sources }));
       return job(setting, "mix", "mix", plan, {}, ".jsonl");

@@ -38,7 +38,7 @@ export interface ProgramOptions {
   kill?: AbortSignal;
 }
 
-export interface Finished {
+interface Finished {
   /** From the start of the process to its end. */
   seconds: number;
   stdout: string;

@@ -15,7 +15,7 @@ export interface Exchange {
   received: string;
 }
 
-export interface Wiretap {
+interface Wiretap {
   url: string;
   exchanges: Exchange[];
   close(): Promise<void>;

@@ -1,7 +1,5 @@
 // Prints docs/reference.md from the definitions of the commands and the schemas: npm run reference
-import type { Option } from "commander";
-import { z } from "zod";
-import { defineProgram } from "../packages/cli/src/program.js";
+
 import { planSchema } from "@agar/core/export/mix-plan.js";
 import { measureSchema } from "@agar/core/flavor/measures.js";
 import { flavorSchema } from "@agar/core/flavor/schema.js";
@@ -15,6 +13,9 @@ import * as similarity from "@agar/core/lint/similarity/config.js";
 import { resolveAlias } from "@agar/core/model/default-models.js";
 import { modelConfigSchema } from "@agar/core/model/model-config.js";
 import { isService, SERVICES, variableOf } from "@agar/core/model/services.js";
+import type { Option } from "commander";
+import { z } from "zod";
+import { defineProgram } from "../packages/cli/src/program.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 type Key = [name: string, schema: Schema];

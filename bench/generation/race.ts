@@ -6,7 +6,7 @@ import { runProgram, withScratch } from "../programs.js";
 import type { Contender } from "./contenders.js";
 import { type Job, WORK } from "./job.js";
 
-export interface Course extends Pick<Job, "rows" | "tuneFor">, Pick<SimulatorOptions, "seed" | "latencyMs"> {
+interface Course extends Pick<Job, "rows" | "tuneFor">, Pick<SimulatorOptions, "seed" | "latencyMs"> {
   /** The share of last-stage replies that hold the banned phrase. */
   rejectShare?: number;
   /** The program is killed when this many calls have arrived, and is then started again. */

@@ -11,7 +11,7 @@ import { edited, loadData, rounded, runAlone, writeJsonl } from "./data.js";
 const THRESHOLD = 0.85;
 
 /** Compares verdicts with sentence-transformers on whole texts, and measures the error of the screening model. */
-export function measureAgreement(folder: string): Promise<object> {
+function measureAgreement(folder: string): Promise<object> {
   const data = loadData(folder);
   const random = seededRandom("agreement");
   const vocabulary = data.dollyAnswers.join(" ").split(/\s+/);

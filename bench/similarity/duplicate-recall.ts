@@ -5,7 +5,7 @@ import type { Finding } from "@agar/core/record/finding.js";
 import { edited, loadData, runAlone } from "./data.js";
 
 /** Each text's finding, as a linter would reach it: a flagged row is not remembered. */
-export async function findDuplicates(texts: readonly string[], threshold?: number): Promise<Finding["detail"][]> {
+async function findDuplicates(texts: readonly string[], threshold?: number): Promise<Finding["detail"][]> {
   const rule = nearDuplicateRule({ threshold });
   const prints = await rule.fingerprint(
     texts.map((text, row) => ({ id: `${row}`, labels: {}, fields: [{ kind: "text", path: "text", text }] })),
@@ -17,7 +17,7 @@ export async function findDuplicates(texts: readonly string[], threshold?: numbe
   });
 }
 
-export async function measureDuplicateRecall(folder: string, thresholdText?: string): Promise<object> {
+async function measureDuplicateRecall(folder: string, thresholdText?: string): Promise<object> {
   const { ifevalPath: _, ...sets } = loadData(folder);
   const threshold = thresholdText ? Number(thresholdText) : undefined;
   const vocabulary = sets.dollyAnswers.join(" ").split(/\s+/);

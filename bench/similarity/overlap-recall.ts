@@ -43,7 +43,7 @@ function rewrapped(text: string): string {
   return `A colleague sent me this task, and I would like your help with it.\n\n${lines.toUpperCase()}\n\nThanks!`;
 }
 
-export async function measureOverlapRecall(folder: string, rewordingsPath?: string): Promise<object> {
+async function measureOverlapRecall(folder: string, rewordingsPath?: string): Promise<object> {
   const data = loadData(folder);
   const random = seededRandom("overlap-recall");
   const dolly = [...data.dollyPrompts, ...data.dollyAnswers];

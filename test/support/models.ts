@@ -1,6 +1,6 @@
 import type { Model, ModelReply, ModelRequest } from "agar";
 
-export interface ScriptedModel extends Model {
+interface ScriptedModel extends Model {
   prompts: string[];
   requests: ModelRequest[];
 }

@@ -44,7 +44,7 @@ export function countBy<T>(items: readonly T[], key: (item: T) => unknown): Reco
   return counts;
 }
 
-export interface Exit {
+interface Exit {
   code: number | null;
   stdout: string;
   stderr: string;

@@ -20,7 +20,7 @@ export function addGenerateOptions(command: Command): Command {
     .option("--pool <corpus>", "draw prompts from this instead of the flavor's pool (repeatable)", repeatable);
 }
 
-export interface Job {
+interface Job {
   start(options: JobOptions): Promise<RunResult>;
   preview?(options: JobOptions): Promise<Preview>;
 }

@@ -8,7 +8,7 @@ import { printable } from "./output.js";
 
 export const PLAIN_INTERVAL_MS = 10_000;
 
-export interface View {
+interface View {
   onProgress(event: ProgressEvent): void;
   close(): void;
 }

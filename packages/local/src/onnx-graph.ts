@@ -40,7 +40,7 @@ export function weightsIn(file: Uint8Array, name: string): Uint8Array | undefine
 
 /** ONNX's numbers for element types, under the names that safetensors uses. */
 export const ELEMENT_TYPES = { F32: 1, U8: 2, I32: 6, I64: 7, F16: 10, BF16: 16 } as const;
-export type ElementType = keyof typeof ELEMENT_TYPES;
+type ElementType = keyof typeof ELEMENT_TYPES;
 
 export function isElementType(name: string): name is ElementType {
   return Object.hasOwn(ELEMENT_TYPES, name);

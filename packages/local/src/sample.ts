@@ -1,4 +1,4 @@
-export interface Sampling {
+interface Sampling {
   temperature: number;
   topP: number;
 }

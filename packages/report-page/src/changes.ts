@@ -7,7 +7,7 @@ const CONTEXT_CHARS = 160;
 /** Below this overlap of words, two texts are not two versions of one. */
 const VERSION_OVERLAP = 0.4;
 
-export type Edit = Pick<Change, "value" | "added" | "removed">;
+type Edit = Pick<Change, "value" | "added" | "removed">;
 
 export function areVersions(one: string, other: string): boolean {
   const [a, b] = [new Set(one.split(/\s+/)), new Set(other.split(/\s+/))];

@@ -1,7 +1,7 @@
 import type { Json, SimulatedRequest } from "./options.js";
 import type { Traits } from "./traits.js";
 
-export interface Asked extends Pick<SimulatedRequest, "model" | "mode" | "body" | "headers" | "reasoning"> {
+interface Asked extends Pick<SimulatedRequest, "model" | "mode" | "body" | "headers" | "reasoning"> {
   traits: Traits;
 }
 

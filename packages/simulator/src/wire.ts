@@ -19,7 +19,7 @@ export interface Completion {
   usd: number;
 }
 
-export type Parsed = Omit<SimulatedRequest, "index" | "service" | "mode" | "model" | "body" | "headers">;
+type Parsed = Omit<SimulatedRequest, "index" | "service" | "mode" | "model" | "body" | "headers">;
 
 /** One protocol: how its requests are read, and how its replies and errors look. */
 export interface Wire {

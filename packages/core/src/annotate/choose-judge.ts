@@ -9,7 +9,7 @@ import { type Answers, answersOf } from "./answers.js";
 import { flavorAsking, JUDGE_ROLE, questionRule } from "./question-rule.js";
 import type { AnnotateOptions } from "./result.js";
 
-export interface ChosenJudge {
+interface ChosenJudge {
   flavor: Flavor;
   id: string;
   roles: string[];

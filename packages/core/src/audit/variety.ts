@@ -8,7 +8,7 @@ import { profileOf } from "../lint/similarity/grams.js";
 import type { FieldKind } from "../record/record.js";
 import { withoutBoilerplate } from "./boilerplate.js";
 
-export interface Topic {
+interface Topic {
   /** Those that set its rows apart. */
   words: string[];
   rows: number;

@@ -4,7 +4,7 @@ import { normalise } from "../lint/normalise.js";
 import { sentencesOf } from "../lint/similarity/windows.js";
 import type { FieldKind } from "../record/record.js";
 
-export interface Repeat {
+interface Repeat {
   text: string;
   rows: number;
   share: number;

@@ -18,7 +18,7 @@ export interface SpendOptions {
 }
 
 /** What a flavor adds: its judges' models, and the cap for a corpus that has never been given one. */
-export interface Judging {
+interface Judging {
   openCast?: () => Promise<Cast>;
   defaultMaxCostUsd?: number;
 }

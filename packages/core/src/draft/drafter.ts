@@ -17,7 +17,7 @@ import { TEMPLATES } from "./skeleton.js";
 
 export const TRIES = 3;
 
-export interface Brief {
+interface Brief {
   kind: string;
   description: string;
   maxTokens: number;

@@ -97,7 +97,7 @@ export function armOf(name: string, { control, base }: Role, all: Answer[]): Who
   return { name, control, base, samples, thinking, decoding, counts, answers, extra };
 }
 
-export interface AnswersFile {
+interface AnswersFile {
   path: string;
   control: boolean;
 }

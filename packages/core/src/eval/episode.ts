@@ -18,7 +18,7 @@ function resultOf({ function: call }: ToolCall, { tools = [], script }: EvalProm
   return scripted?.find(({ when = "" }) => holds(when.toLowerCase()))?.result ?? UNSCRIPTED;
 }
 
-export interface Episode {
+interface Episode {
   /** All that followed the prompt. */
   turns: Message[];
   last: ModelReply;

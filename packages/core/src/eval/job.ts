@@ -29,7 +29,7 @@ import { byLabel } from "./sections.js";
 import { hasSideEffectAnswers, sideEffectSection } from "./side-effects.js";
 
 /** All of an evaluation that can be settled without a key or a write. */
-export interface EvalJob {
+interface EvalJob {
   flavor: Flavor;
   run: string | undefined;
   folder: string;

@@ -6,7 +6,7 @@ import { isShipped, SHIPPED } from "./shipped-sets.js";
 
 type Turn = Pick<Message, "role" | "content">;
 
-export interface Match {
+interface Match {
   /** The eval prompt that a saved conversation answers, if any. */
   known: EvalPrompt | undefined;
   /** How many of its turns are the prompt. */

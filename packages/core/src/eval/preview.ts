@@ -17,7 +17,7 @@ import { openJob } from "./job.js";
 import { modelIn } from "./journal.js";
 import { type EvaluateOptions, modelName } from "./options.js";
 
-export interface EvalCalls {
+interface EvalCalls {
   /** `answer`, `choice`, `score`, `drift`, or `judge:RULE`. */
   stage: string;
   /** Null for a role with no model yet. */

@@ -27,7 +27,7 @@ export interface ConvertOptions extends RenderOptions {
   skipUnfit?: boolean;
 }
 
-export interface Converted {
+interface Converted {
   entry: RecordEntry;
   id: string | undefined;
   columns: Row;

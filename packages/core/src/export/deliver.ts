@@ -11,13 +11,13 @@ import type { Trainer } from "./trainers/trainer.js";
 import { endingOf, survey, type WrittenFile, writeRows } from "./write-rows.js";
 
 /** Where an export goes: to one file, or to a folder with a file for each split. */
-export interface Target {
+interface Target {
   out: string;
   kind: "file" | "folder";
   ending: "jsonl" | "parquet";
 }
 
-export interface Delivery {
+interface Delivery {
   /** Each split's file, under the path that it will have. */
   files: Map<string, WrittenFile & { path: string }>;
   settings: Row | undefined;

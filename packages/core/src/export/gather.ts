@@ -14,7 +14,7 @@ export interface Item extends Place, Lot {
   length: RowLength | undefined;
 }
 
-export interface Gathering {
+interface Gathering {
   converter: Converter;
   spool: Spool;
   /** The columns that say where a row is from. */

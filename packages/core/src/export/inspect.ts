@@ -6,7 +6,7 @@ import { type RowLength, type TokenStatistics, tokenStatistics } from "../render
 import { Converter, type ConvertOptions } from "./convert.js";
 import { locateSource, readSelected, type SourceOptions } from "./source.js";
 
-export type InspectOptions = ContextOptions & SourceOptions & Omit<ConvertOptions, "format" | "trainer">;
+type InspectOptions = ContextOptions & SourceOptions & Omit<ConvertOptions, "format" | "trainer">;
 
 export interface ShownRow {
   at: string;

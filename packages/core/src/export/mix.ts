@@ -34,9 +34,9 @@ export interface MixOptions
 }
 
 /** Tokens are counted only when the mix has a tokenizer. */
-export type Amounts = Partial<Record<Unit, number>>;
+type Amounts = Partial<Record<Unit, number>>;
 
-export interface MixedSource {
+interface MixedSource {
   name: string;
   /** sha256 of each file read. */
   files: Record<string, string>;

@@ -16,7 +16,7 @@ import { configOf } from "./run-config.js";
 import { outputFiles } from "./source.js";
 
 /** A file that `publish` sends. */
-export interface Part {
+interface Part {
   from: string;
   path: string;
   about: string;

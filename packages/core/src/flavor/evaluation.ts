@@ -40,7 +40,7 @@ export interface ArmSummary {
 }
 
 /** What an agent meets after its prompt. */
-export interface Script {
+interface Script {
   /** By tool: its result, or the first of several whose `when` stands in the call's arguments. */
   results?: Record<string, string | { when?: string; result: string }[]>;
   /** The user's later turns. */

@@ -10,7 +10,7 @@ import { FROZEN_MODULE } from "./module.js";
 import type { FlavorConfig } from "./schema.js";
 import { FLAVOR_FILE } from "./shipped.js";
 
-export interface FrozenFlavor {
+interface FrozenFlavor {
   config: FlavorConfig;
   /** sha256 of each file, by its path in the folder. */
   inputs: Record<string, string>;

@@ -25,7 +25,7 @@ interface Layer extends Located {
 }
 
 /** A flavor with all that it extends merged in, not yet checked. */
-export interface MergedFlavor extends Located, Omit<OwnObjects, "module"> {
+interface MergedFlavor extends Located, Omit<OwnObjects, "module"> {
   /** The YAML files, the nearest first. */
   files: string[];
   homes: Homes;

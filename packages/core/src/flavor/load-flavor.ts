@@ -22,7 +22,7 @@ import { type FlavorConfig, flavorCheck } from "./schema.js";
 import { compileStages } from "./stages.js";
 
 /** What an edited flavor takes over from the version that it replaces in a run. */
-export interface Inherited {
+interface Inherited {
   config: FlavorConfig;
   folder: string;
 }

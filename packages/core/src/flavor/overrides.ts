@@ -41,7 +41,7 @@ export interface Overrides {
   trust?: boolean;
 }
 
-export interface Overridden extends Located {
+interface Overridden extends Located {
   /** The texts that came from the caller rather than the file. */
   typed: Set<string>;
   ownModels: Model[];

@@ -15,7 +15,7 @@ import type { SavingJudge } from "./saved-verdicts.js";
 import type { FlavorConfig } from "./schema.js";
 import { compileTree } from "./tree.js";
 
-export interface RuleContext extends JudgeContext, EmbedContext {}
+interface RuleContext extends JudgeContext, EmbedContext {}
 
 export interface FlavorRules {
   /** What every row must pass: the flavor's rules, the bans added since, the caller's own, and `duplicate`. */
@@ -30,7 +30,7 @@ export interface FlavorRules {
   judges: JudgeRule[];
 }
 
-export interface JudgeRule extends Omit<SavingJudge, "key"> {
+interface JudgeRule extends Omit<SavingJudge, "key"> {
   config: JudgeConfig;
   /** The place under `stages` of the stage whose output it reads, if it reads no row. */
   stage: number | undefined;

@@ -3,7 +3,7 @@ import type { KeyPath } from "../base/validate.js";
 import type { Row } from "../record/record.js";
 
 /** A place in a flavor's YAML that a dotted path reaches. */
-export interface Place {
+interface Place {
   path: KeyPath;
   holder: Record<PropertyKey, unknown>;
   key: PropertyKey;

@@ -7,7 +7,7 @@ import { isRow } from "../record/values.js";
 /** Stands for a value whose stage has not run yet. */
 export const PENDING = "\0pending";
 
-export interface TreeContext {
+interface TreeContext {
   scope: Scope;
   /** The slot's plan values, for `when` and `unless`. */
   labels?: Labels;
@@ -16,7 +16,7 @@ export interface TreeContext {
 }
 
 /** YAML whose every text is a template. */
-export interface Tree {
+interface Tree {
   templates: Template[];
   selections: { selection: Selection; path: KeyPath }[];
   render(context: TreeContext): unknown;

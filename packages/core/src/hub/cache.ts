@@ -12,7 +12,7 @@ export interface RepoId {
 }
 
 /** A file of a commit, as `trees/COMMIT.json` lists it. */
-export interface TreeEntry {
+interface TreeEntry {
   size: number;
   blob_id: string;
   lfs_sha256?: string;

@@ -22,7 +22,7 @@ export interface ModelFiles {
   assertAsked(what: string): void;
 }
 
-export interface ModelFilesOptions {
+interface ModelFilesOptions {
   /** Files that the job cannot do without. */
   needs: readonly [string, ...string[]];
   /** Asks the Hub for a newer commit even if the cached one has them all. */

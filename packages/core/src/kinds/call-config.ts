@@ -4,7 +4,7 @@ import { strictObject } from "../base/validate.js";
 export const identifier = z.string().regex(/^[a-z][a-z0-9_]*$/i, "Use letters, digits and _, starting with a letter");
 export const anyMap = z.record(z.string(), z.unknown());
 
-export const promptSchema = z
+const promptSchema = z
   .union([z.string(), strictObject({ by: z.string(), cases: z.record(z.string(), z.string()) })])
   .describe(
     "A template, the path of a file that holds one, or under `cases` one of those for each value of the axis `by`.",

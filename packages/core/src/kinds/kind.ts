@@ -26,7 +26,7 @@ export const stageKeys = {
     ),
 };
 
-export interface RequestOptions {
+interface RequestOptions {
   /** How the reply is read. Default: as plain text. */
   format?: ReplyFormat;
   /** Variables that only this request has, which the kind adds to its scope. */

@@ -9,7 +9,7 @@ import { isRow } from "../record/values.js";
 import { phrasesInValue, readPhraseList } from "./phrase-list.js";
 import { listOf, phraseSchema, type RuleConfig, ruleConfigSchema } from "./rule-config.js";
 
-export interface BansFile {
+interface BansFile {
   configs: RuleConfig[];
   locate: (index: number, ...keys: PropertyKey[]) => string;
 }

@@ -14,7 +14,7 @@ import { allowing, wordingCheck } from "./wording-check.js";
 
 export type { Check, CheckFactory };
 
-export interface CompileContext extends EmbedContext {
+interface CompileContext extends EmbedContext {
   /** Gives `file:line` for a rule, or for one of its keys. */
   locate: (index: number, ...keys: PropertyKey[]) => string;
   /** Turns an entry of `against` into a path or a URL. */

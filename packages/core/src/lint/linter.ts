@@ -12,7 +12,7 @@ import { Watchdog } from "./watchdog.js";
 /** A record's fingerprint under each corpus rule, or nothing where the rule does not apply. */
 export type Prints = readonly ({ print: unknown; record: CorpusRecord } | undefined)[];
 
-export interface LintOptions {
+interface LintOptions {
   only?: (rule: Rule) => boolean;
   /** Skips the dearer rules for a record that has already failed. */
   failFast?: boolean;

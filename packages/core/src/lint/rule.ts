@@ -63,7 +63,7 @@ export interface CorpusRule<Print = unknown> extends RuleScope {
 }
 
 /** The accepted rows that have this id, as the rule reads them. */
-export type Recall = (id: string) => CorpusRecord[];
+type Recall = (id: string) => CorpusRecord[];
 
 export interface RuleMemory<Saved = unknown> {
   /** It calls `recall`, which a stage's rule cannot have. */

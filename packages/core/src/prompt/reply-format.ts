@@ -20,7 +20,7 @@ export interface ReplyFormat {
   placeholder(name: string): unknown;
 }
 
-export type TagKind = "text" | "json" | "optional";
+type TagKind = "text" | "json" | "optional";
 /** Blocks by name. Those in a list are text. */
 export type Tags = string[] | Readonly<Record<string, TagKind>>;
 

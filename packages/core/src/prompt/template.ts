@@ -4,7 +4,7 @@ import { AgarError, messageOf, suggest } from "../base/errors.js";
 export type Scope = Readonly<Record<string, unknown>>;
 
 /** Where a template's text starts, for errors. */
-export interface Origin {
+interface Origin {
   file: string;
   line: number;
 }

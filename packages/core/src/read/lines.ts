@@ -15,7 +15,7 @@ import {
   TOO_LARGE,
 } from "./entry.js";
 
-export type ParseLine = (file: string, line: number, text: string) => RowEntry | BrokenEntry;
+type ParseLine = (file: string, line: number, text: string) => RowEntry | BrokenEntry;
 
 /** Parsing megabytes of brackets takes seconds, so a long line's depth is counted first. */
 function opensTooDeep(json: string): boolean {

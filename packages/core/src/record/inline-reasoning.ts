@@ -2,14 +2,14 @@ import { isEnclosed, isLedInto, isMention, isQuoted, type Mark, markOf, runsOn, 
 import { REASONING_FORMS } from "./reasoning-forms.js";
 
 /** A stretch of a reply, word for word, and where it starts. */
-export interface Piece {
+interface Piece {
   kind: "reasoning" | "answer";
   text: string;
   offset: number;
 }
 
 /** What is known of a reply besides its text. */
-export interface Setting {
+interface Setting {
   /** The turns that it answers. */
   prompt?: readonly { role: string; content: string }[];
   /** Blocks that it is known to have been asked for. */

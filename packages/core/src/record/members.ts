@@ -22,7 +22,7 @@ const COMMON: Partial<Record<Part, string[]>> = {
   tools: ["tools"],
 };
 
-export interface Meaning {
+interface Meaning {
   part: Part;
   rank: number;
 }

@@ -1,5 +1,5 @@
 /** One way in which models mark their reasoning. The patterns follow the reasoning parsers of vLLM and SGLang. */
-export interface ReasoningForm {
+interface ReasoningForm {
   open: RegExp;
   close: RegExp;
   /** What a chat template that opens the block in the prompt leaves of it, if not `close`. False if none does. */

@@ -7,7 +7,7 @@ export interface RowLength {
   firstSupervised: number;
 }
 
-export interface Spread {
+interface Spread {
   total: number;
   mean: number;
   min: number;

@@ -1,6 +1,6 @@
 import { AgarError } from "../base/errors.js";
 
-export type UnfitReason =
+type UnfitReason =
   | "wrong-shape"
   | "unsupported-part"
   | "broken-text"

@@ -7,7 +7,7 @@ import { FLAVOR_FILE } from "../flavor/shipped.js";
 import { isRow, orEmpty } from "../record/values.js";
 import type { Manifest } from "../store/manifest.js";
 
-export interface RunFolder {
+interface RunFolder {
   corpus: string;
   manifest: Manifest;
 }

@@ -7,7 +7,7 @@ import { parseCandidateId } from "../store/candidate-id.js";
 import { type PackedRow, pack, unpack } from "./rows.js";
 
 /** How many changed rows say a word only now, and only before. */
-export interface WordShift {
+interface WordShift {
   word: string;
   gained: number;
   lost: number;

@@ -13,7 +13,7 @@ import { ADAPTER_FILES } from "./train.js";
 /** The base's own are copied: transformers rewrites a tokenizer as it saves it, and SmolLM2's then splits otherwise. */
 const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json", "chat_template.jinja"];
 
-export interface Provenance {
+interface Provenance {
   flavor: FlavorConfig;
   base: Base;
   machine: Machine;

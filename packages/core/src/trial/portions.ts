@@ -18,7 +18,7 @@ export interface Portion extends Amount {
   dose_tokens: number;
 }
 
-export interface Portions {
+interface Portions {
   /** By dose. */
   organism: Map<number, Portion>;
   control: Portion;

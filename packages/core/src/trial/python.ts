@@ -19,14 +19,14 @@ export const NO_TELEMETRY = { HF_HUB_DISABLE_TELEMETRY: "1", HF_UPDATE_DOWNLOAD_
 
 const LINES_KEPT = 12;
 
-export interface Exit {
+interface Exit {
   /** Undefined if it ended well. `missing` is a program that could not start, and `memory` one that ran out. */
   failure: "missing" | "memory" | "error" | undefined;
   /** The end of its errors. */
   said: string;
 }
 
-export interface Launch {
+interface Launch {
   cwd?: string;
   env?: Record<string, string>;
   onLine?(line: string, stream: "stdout" | "stderr"): void;

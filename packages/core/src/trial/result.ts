@@ -8,7 +8,7 @@ export interface Amount {
   supervised_tokens: number;
 }
 
-export interface PhaseSummary extends Amount {
+interface PhaseSummary extends Amount {
   name: string;
   method: Method;
   steps: number;

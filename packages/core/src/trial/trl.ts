@@ -15,7 +15,7 @@ export const CONFIG_FILE = "config.yaml";
 const MOST_STEPS_LOST = 50;
 
 /** The flavor whose rewards are served. */
-export interface RewardSource {
+interface RewardSource {
   run: string;
   trust: boolean | undefined;
 }
