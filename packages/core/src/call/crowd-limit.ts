@@ -25,13 +25,15 @@ export class CrowdLimit {
     return this.level === undefined ? undefined : this.level + (this.probe.inCalls <= 0 ? 1 : 0);
   }
 
-  sight({ inFlight }: Turn): void {
+  /** The level is blurred by `slack`, the calls that leave while a refusal is on its way. */
+  sight({ inFlight }: Turn, slack: number): void {
     // Under such a limit only a reply makes room, and these calls got in without one.
     if (!this.hadReply) this.seen = [];
     this.hadReply = false;
     this.seen = [...this.seen, inFlight].slice(-this.sightingsNeeded);
     const lowest = Math.min(...this.seen);
-    if (this.seen.length < this.sightingsNeeded || lowest === 0 || Math.max(...this.seen) > 1.1 * lowest) return;
+    const isSteady = Math.max(...this.seen) - lowest <= Math.min(slack, 0.1 * lowest);
+    if (this.seen.length < this.sightingsNeeded || lowest === 0 || !isSteady) return;
     this.level = lowest;
     this.probe = { at: 0, inCalls: 3, everyCalls: 3, passed: 0 };
   }

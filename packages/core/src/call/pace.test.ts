@@ -27,7 +27,9 @@ test.each(limits)(
 test.each([
   [15, 10_000, 1],
   [8, 10_000, 0.5],
+  [6, 30_000, 0.5],
   [1, 3000, 0],
+  [1, 2500, 0],
 ])(
   "a rate of %i a second is not taken for a limit on calls in flight when replies take %i ms",
   (perSecond, latencyMs, spread) => {
@@ -36,6 +38,14 @@ test.each([
     expect(result.refusedShare).toBeLessThan(0.1);
   },
 );
+
+test.each([
+  [80, 1],
+  [40, 2],
+])("the first wait in a window of %i a second over %i s does not hold back a minute's run", (perSecond, seconds) => {
+  const load = { calls: 60 * perSecond, latencyMs: 2500, spread: 0, hints: true };
+  expect(drive(new Pace(256), slidingWindow(perSecond, seconds), load).perSecond / perSecond).toBeGreaterThan(0.9);
+});
 
 test("a limit of one call in flight is learnt from replies that outlast every pause", () => {
   const load = { calls: 500, latencyMs: 20_000, spread: 0, hints: true };

@@ -80,7 +80,9 @@ export class Pace {
     if (turn.at < this.resumedAt) return;
     this.crowd.accepted(turn);
     // Every call was refused until now: that was an outage, and says nothing of a rate.
-    if (this.rate?.sample === 0 && !this.stall.paused) this.startAfresh({ at: now, letIn: this.sent - this.refusals });
+    if (this.rate?.sample !== 0 || this.stall.paused) return;
+    // This call counts towards the next sample, or a limit that lets calls in singly would pass for many outages.
+    this.startAfresh({ at: now, letIn: this.sent - this.refusals - 1 });
   }
 
   refused(turn: Turn, now: number, inFlight: number, { retryAfterMs, rateLimit }: ModelErrorDetails): void {
@@ -95,7 +97,7 @@ export class Pace {
     const repeat = rate !== undefined && turn.at === this.resumedAt;
     const evident = evidence.weight >= Math.max(evidence.needed, rate ? 1 : EVIDENCE.ofLimit);
     if (!(evident || spent || allRefused || (repeat && evidence.needed < 2))) return;
-    if (rate && !repeat && !spent) this.crowd.sight(turn);
+    if (rate && !repeat && !spent) this.crowd.sight(turn, 1 + (now - turn.at) / rate.gapMs);
     this.rate ??= new RateEstimate(itemAt(this.recent, 0));
 
     const since = repeat ? this.stall.since : turn.at;
@@ -105,13 +107,13 @@ export class Pace {
     this.stall = { since, repeats, paused: true, roundTripMs, statedGapMs: statedGapMs(rateLimit) };
     let pauseMs = Math.min(MAX_GAP_MS, repeat ? now - since : 0.75 * (rate?.gapMs ?? FIRST_PAUSE_MS));
     // The refused call always waits as told. The others do once it is credible, since whole seconds overstate a short wait.
-    if (retryAfterMs && (allRefused || repeats >= 5 || (repeat && retryAfterMs < 5 * pauseMs))) pauseMs = retryAfterMs;
+    if (retryAfterMs && (allRefused || repeats >= 7 || (repeat && retryAfterMs < 2 * pauseMs))) pauseMs = retryAfterMs;
     this.nextAt = now + Math.max(pauseMs, roundTripMs);
   }
 
   private isPaced(inFlight: number): boolean {
-    if (this.stall.paused) return true;
-    return this.crowd.maxInFlight === undefined && (this.rate !== undefined || inFlight >= this.ramp.inFlight);
+    // The rate is still probed under a limit on calls in flight, since that idea may be wrong.
+    return this.rate !== undefined || (this.crowd.maxInFlight === undefined && inFlight >= this.ramp.inFlight);
   }
 
   private weigh({ serial }: Turn): void {

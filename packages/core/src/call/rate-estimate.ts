@@ -17,6 +17,7 @@ export class RateEstimate {
   /** The calls behind the estimate. */
   sample = 0;
   gapMs = 0;
+  private stall = { since: 0, gapBeforeMs: 0 };
   private sampleMs = 0;
   private sentSince = 0;
   private readonly marks: Mark[] = [];
@@ -29,14 +30,19 @@ export class RateEstimate {
   mark(mark: Mark, statedGapMs: number | undefined): void {
     const { marks } = this;
     if (marks.at(-1)?.letIn === mark.letIn) marks.pop();
+    else this.stall = { since: mark.at, gapBeforeMs: this.gapMs };
     marks.push(mark);
     while (marks.length > 2 && mark.letIn - itemAt(marks, 1).letIn >= SAMPLE_CALLS) marks.shift();
     const measured = marks.length > 1;
     if (!measured) this.first = mark;
-    const from = measured ? itemAt(marks, 0) : this.before;
+    // A sample that is mostly one wait lies inside a long window, and only the whole run shows that rate.
+    const isInWindow = mark.at - this.stall.since > (mark.at - itemAt(marks, 0).at) / 2;
+    const from = measured ? (isInWindow ? (this.first as Mark) : itemAt(marks, 0)) : this.before;
     this.sample = Math.max(0, mark.letIn - from.letIn);
     this.sampleMs = mark.at - from.at;
     this.gapMs = (measured ? undefined : statedGapMs) ?? Math.min(MAX_GAP_MS, this.sampleMs / (this.sample + 1));
+    // The pace had to rise to meet the limit, so the sample's mean still falls short of it.
+    if (measured) this.gapMs *= Math.sqrt(Math.min(1, this.gapMs / this.stall.gapBeforeMs));
     this.sentSince = 0;
   }
 
