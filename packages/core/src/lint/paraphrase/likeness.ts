@@ -16,7 +16,7 @@ export type Lexicon = ReadonlyMap<string, CompactVector>;
 export const MIN_COSINE = 0.63;
 
 /** Bounds the work on a long text. */
-const MAX_OWN_WORDS = 40;
+export const MAX_OWN_WORDS = 40;
 
 /** Two words that are this close can stand for each other. */
 const SYNONYM = 0.7;
@@ -60,6 +60,29 @@ function copiedShare(terms: readonly Term[], others: readonly Term[]): number {
   return pairsOf(terms).filter((pair) => known.has(pair)).length / Math.max(1, terms.length);
 }
 
+interface Wording {
+  /** The larger of the two texts' copied shares. */
+  copied: number;
+  isTemplate: boolean;
+  changed: Term[];
+  asksAnew: boolean;
+  /** Whether a question, a name or a number differs. In one template, that settles it. */
+  changesFacts: boolean;
+}
+
+export function sharedWording(terms: readonly Term[], others: readonly Term[]): Wording {
+  const shares = [copiedShare(terms, others), copiedShare(others, terms)];
+  const changed = [...unshared(terms, others), ...unshared(others, terms)];
+  const asksAnew = asksMore(terms, others) || asksMore(others, terms);
+  return {
+    copied: Math.max(...shares),
+    isTemplate: Math.min(...shares) >= TEMPLATE.copiedShare,
+    changed,
+    asksAnew,
+    changesFacts: asksAnew || changed.some(({ kind }) => kind === "name" || kind === "number"),
+  };
+}
+
 /**
  * From 0 to 1, how likely two texts are to say the same. A cosine alone will not do: 0.8 is high for texts that share
  * no wording, and low for texts that differ in one word.
@@ -67,19 +90,14 @@ function copiedShare(terms: readonly Term[], others: readonly Term[]): number {
 function likenessOf(one: Reading, other: Reading, lexicon: Lexicon): number {
   const own = [...ownWords(one, other, lexicon), ...ownWords(other, one, lexicon)];
   const shortfall = sum(own.map((word) => word.shortfall)) / Math.max(1, own.length);
-  const copied = [copiedShare(one.terms, other.terms), copiedShare(other.terms, one.terms)];
-  const changed = [...unshared(one.terms, other.terms), ...unshared(other.terms, one.terms)];
-  const asksAnew = asksMore(one.terms, other.terms) || asksMore(other.terms, one.terms);
+  const { copied, isTemplate, changed, asksAnew, changesFacts } = sharedWording(one.terms, other.terms);
   const similarity = Math.min(1, cosine(one.vector, other.vector));
-  const isFilledOtherwise =
-    asksAnew ||
-    shortfall > (similarity < TEMPLATE.cosineWithShortfall ? 0 : TEMPLATE.meanShortfall) ||
-    changed.some(({ kind }) => kind === "name" || kind === "number");
-  if (Math.min(...copied) >= TEMPLATE.copiedShare && isFilledOtherwise) return 0;
+  const mayFallShort = similarity < TEMPLATE.cosineWithShortfall ? 0 : TEMPLATE.meanShortfall;
+  if (isTemplate && (changesFacts || shortfall > mayFallShort)) return 0;
   const all = [...unshared(one.terms, []), ...unshared(other.terms, [])];
   const ownShare = changed.filter(isContent).length / Math.max(1, all.filter(isContent).length);
   // Where the wording is copied, the few words that differ must have caused all of the distance.
-  const edited = own.length > 0 ? Math.max(...copied) : 0;
+  const edited = own.length > 0 ? copied : 0;
   const logOdds =
     WEIGHTS.bias +
     WEIGHTS.cosine * similarity +
