@@ -22,7 +22,10 @@ function documentOf(supply: Generator<string, never>, leak: string | undefined, 
   return parts.join("\n\n");
 }
 
-/** Of three documents, one holds a rewording of an eval item, and one a copy with up to half of its words replaced. */
+/**
+ * Of three documents, one holds a rewording of an eval item, and one a copy with up to half of its words replaced. A
+ * flag ends the reading of a document, so those of the last corpus that pass are timed again by themselves.
+ */
 export const overlapDocuments: Benchmark = ({ data: folder, scale }) =>
   withScratch(async (scratch) => {
     const data = loadData(folder());
@@ -30,6 +33,7 @@ export const overlapDocuments: Benchmark = ({ data: folder, scale }) =>
     const vocabulary = data.dollyAnswers.join(" ").split(/\s+/);
     const items = [...data.ifevalPrompts, ...data.biasPrompts];
     const rewordings = shuffled(rewordingsOf(data), random);
+    let planted = 0;
     const write = (name: string, texts: string[]): string =>
       writeJsonl(
         join(scratch, `${name}.jsonl`),
@@ -49,25 +53,14 @@ export const overlapDocuments: Benchmark = ({ data: folder, scale }) =>
 
     const release = releaseCli();
     await check(release, write("download", ["This run is not timed."]), "download");
-    const passages = data.dollyPrompts.flatMap((text) => text.split("\n\n").slice(1));
     const table: Table = [];
-    for (const [topics, count, texts] of [
-      ["other", 240, [...passages, ...data.dollyAnswers, ...data.vendorAnswers]],
-      ["same", 60, data.ifevalAnswers],
-    ] as const) {
-      const supply = endless(texts, vocabulary, random);
-      const leakFor = (row: number): string | undefined =>
-        row % 3 === 0
-          ? rewordings.pop()?.b
-          : row % 3 === 1
-            ? edited(pick(items, random), random() / 2, vocabulary, random)
-            : "";
-      const documents = Array.from({ length: count * scale }, (_, row) => documentOf(supply, leakFor(row), random));
-      const corpus = write(topics, documents);
-      const [ours, flags] = await check(CLI, corpus, `${topics}-agar`);
-      const [theirs, oldFlags] = await check(release, corpus, `${topics}-release`);
+    /** Returns the documents that the release passes. */
+    async function compare(label: string, documents: string[]): Promise<string[]> {
+      const corpus = write(`${table.length}`, documents);
+      const [ours, flags] = await check(CLI, corpus, `${table.length}-agar`);
+      const [theirs, oldFlags] = await check(release, corpus, `${table.length}-release`);
       table.push({
-        Documents: `${documents.length}, on the ${topics} topics`,
+        Documents: `${documents.length}, ${label}`,
         "Agar, CPU s": ours,
         "Release, CPU s": theirs,
         Ratio: theirs / ours,
@@ -76,6 +69,23 @@ export const overlapDocuments: Benchmark = ({ data: folder, scale }) =>
         "For the same item": [...oldFlags].filter(([line, item]) => flags.get(line) === item).length,
         "Agar flags": flags.size,
       });
+      return documents.filter((_, row) => !oldFlags.has(row + 1));
     }
+    function documentsFrom(texts: readonly string[], count: number): string[] {
+      const supply = endless(texts, vocabulary, random);
+      const leakFor = (row: number): string | undefined =>
+        row % 3 === 0
+          ? rewordings[planted++ % rewordings.length]?.b
+          : row % 3 === 1
+            ? edited(pick(items, random), random() / 2, vocabulary, random)
+            : "";
+      return Array.from({ length: count * scale }, (_, row) => documentOf(supply, leakFor(row), random));
+    }
+
+    const passages = data.dollyPrompts.flatMap((text) => text.split("\n\n").slice(1));
+    await compare("on other topics", documentsFrom([...passages, ...data.dollyAnswers, ...data.vendorAnswers], 240));
+    await compare("on the eval's topics", documentsFrom(data.ifevalAnswers, 60));
+    const passed = await compare("on the eval's topics", documentsFrom(data.ifevalAnswers, 300));
+    await compare("which passed above", passed);
     return table;
   });

@@ -13,7 +13,7 @@ import { phraseBlanker } from "./ignore.js";
 import { type Match, OverlapSearch } from "./overlap-search.js";
 
 /** Raise this with any change to how texts are matched: cached verdicts depend on it. */
-const METHOD_REVISION = 6;
+const METHOD_REVISION = 7;
 
 /** A batch takes a second or two, which is the most work that a kill loses. */
 const BATCH_CHARACTERS = 65_536;
@@ -40,7 +40,10 @@ export interface EvalIndex {
   readonly embedder: string;
   readonly threshold: number;
   readonly items: readonly Prompt[];
-  /** Each text's nearest item, however far. A bare string is read as a prompt. Undefined if nothing can be compared. */
+  /**
+   * Each text's nearest item, however far; a long text is read only until an item overlaps. A bare string is read as a
+   * prompt. Undefined if nothing can be compared.
+   */
   nearest(texts: readonly Text[]): Promise<(NearestItem | undefined)[]>;
 }
 

@@ -56,32 +56,40 @@ export class OverlapSearch {
   async nearest(texts: readonly { text: string; everyPassage: boolean }[]): Promise<(Match | undefined)[]> {
     const allScripts = await this.#embedder.readsAllScripts();
     const queries: Query[] = [];
-    const windows: QueryWindow[] = [];
+    const rounds: QueryWindow[][] = [];
     for (const [index, { text, everyPassage }] of texts.entries()) {
       if (index % 32 === 31) await setImmediate();
       const reading = this.#wording.read(text, everyPassage);
       const query = { containment: reading.lead && toMatch(reading.lead) };
       queries.push(query);
       const readable = reading.windows.filter(({ nonLatin }) => allScripts || !nonLatin);
-      for (const window of text.length > SHORT_TEXT ? await this.#likeliest(readable) : readable)
-        windows.push({ ...window, query });
+      for (const [round, windows] of (text.length > SHORT_TEXT
+        ? await this.#likeliest(readable)
+        : [readable]
+      ).entries()) {
+        rounds[round] ??= [];
+        for (const window of windows) rounds[round].push({ ...window, query });
+      }
     }
-    for (let first = 0; first < windows.length; first += CHUNK_WINDOWS) {
-      await this.#scoreWindows(windows.slice(first, first + CHUNK_WINDOWS), allScripts);
+    for (const [round, all] of rounds.entries()) {
+      // One overlap settles a text. Even a quotation gets the first round, so that a copy is reported with its cosine.
+      const windows = all.filter(
+        ({ query }) => round === 0 || !(query.cosine?.overlaps || query.containment?.overlaps),
+      );
+      for (let first = 0; first < windows.length; first += CHUNK_WINDOWS) {
+        await this.#scoreWindows(windows.slice(first, first + CHUNK_WINDOWS), allScripts);
+      }
     }
     return queries.map(({ cosine, containment }) =>
       cosine?.overlaps || (cosine && !containment?.overlaps) ? cosine : containment,
     );
   }
 
-  async #likeliest(windows: Window[]): Promise<Window[]> {
+  async #likeliest(windows: Window[]): Promise<Window[][]> {
     const table = await this.#embedder.tokenTable?.();
-    if (!table) return windows;
+    if (!table) return [windows];
     this.#shortlist ??= await Shortlist.open(table, this.#items, this.#threshold);
-    const chosen: Window[] = [];
-    for (let first = 0; first < windows.length; first += CHUNK_WINDOWS)
-      chosen.push(...(await this.#shortlist.of(windows.slice(first, first + CHUNK_WINDOWS))));
-    return chosen;
+    return this.#shortlist.roundsOf(windows);
   }
 
   async #scoreWindows(windows: readonly QueryWindow[], allScripts: boolean): Promise<void> {

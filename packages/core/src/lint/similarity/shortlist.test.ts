@@ -59,6 +59,21 @@ describe("the shortlist of a long text", () => {
     expect(windows).toBeLessThan(15);
   });
 
+  it("is read only until a window overlaps, and to its end if the likeliest do not", async () => {
+    const [item, rewording] = PAIRS[2];
+    // They have more of the item's words than its rewording has, but say something else.
+    const decoys = crossed(
+      ["She", "He", "Nobody", "My son", "Her cat", "The band"],
+      ["sold a book called Beginner Marathon", "did not prepare the beginner film marathon", "met a marathon beginner"],
+    ).join(" ");
+    const clean = await search(`${UNRELATED} ${decoys}`);
+    const late = await search(`${UNRELATED} ${decoys} ${rewording}`);
+    const early = await search(`${UNRELATED} ${decoys} ${item}`);
+    expect([clean, late, early].map(({ match }) => match.overlaps)).toEqual([false, true, true]);
+    expect(early.match).toMatchObject({ method: "cosine", item: 2 });
+    expect(early.windows).toBeLessThan(Math.min(clean.windows, late.windows));
+  });
+
   it("is not used on a short text, and leaves out nothing under a low threshold", async () => {
     expect((await search(UNRELATED.split(/(?<=\.) /, 30).join(" "))).windows).toBe(31);
     expect((await search(UNRELATED, { threshold: 0.6 })).windows).toBe(41);

@@ -8,6 +8,12 @@ import type { Window } from "./wording-search.js";
 /** The nearest windows of a text are read up to this many tokens, however far they are. */
 const ALWAYS_READ_TOKENS = 100;
 
+/** Each round of reading may be this many times as long as the last. */
+const ROUND_GROWTH = 2;
+
+/** Gists held at once, however long a text is. */
+const CHUNK_WINDOWS = 4096;
+
 /** The model leans on how an item begins, so a window may match this many characters of a long one and no more. */
 const OPENING = 200;
 
@@ -18,6 +24,13 @@ const OPENING = 200;
 function floorFor(threshold: number, { length }: Gist): number {
   const doublings = Math.log2(Math.min(Math.max(length / 12, 1), 4));
   return 0.36 + 0.06 * doublings - 2.5 * Math.max(0, 0.85 - threshold);
+}
+
+interface Candidate {
+  window: Window;
+  tokens: number;
+  /** How far its best cosine lies above the floor. */
+  surplus: number;
 }
 
 /** Chooses the windows of a long text that the model reads: those whose gist comes near an eval item's. */
@@ -35,26 +48,38 @@ export class Shortlist {
     return new Shortlist(read, new VectorSearch((await read([...texts, ...openings])).map(vectorOf)), threshold);
   }
 
-  async of(windows: readonly Window[]): Promise<Window[]> {
+  /** In rounds, the likeliest first, so that reading can stop at an overlap. */
+  async roundsOf(windows: readonly Window[]): Promise<Window[][]> {
+    const ranked: Candidate[] = [];
+    for (let first = 0; first < windows.length; first += CHUNK_WINDOWS)
+      ranked.push(...(await this.candidates(windows.slice(first, first + CHUNK_WINDOWS))));
+    const rounds: Window[][] = [];
+    let [read, roundEnd] = [0, 0];
+    for (const { window, tokens, surplus } of ranked.sort((left, right) => right.surplus - left.surplus)) {
+      if (surplus < 0 && read > 0 && read + tokens > ALWAYS_READ_TOKENS) continue;
+      if (rounds.length === 0 || read + tokens > roundEnd) {
+        roundEnd = read + ALWAYS_READ_TOKENS * ROUND_GROWTH ** rounds.length;
+        rounds.push([]);
+      }
+      rounds.at(-1)?.push(window);
+      read += tokens;
+    }
+    return rounds;
+  }
+
+  private async candidates(windows: readonly Window[]): Promise<Candidate[]> {
     const gists = await this.read(windows.map(({ text }) => text));
-    const ranked: { window: Window; tokens: number; surplus: number }[] = [];
+    const found: Candidate[] = [];
     await this.items.scan(gists.map(vectorOf), (scores, index) => {
       let best = -1;
       for (let item = 0; item < scores.length; item++) best = Math.max(best, scores[item] ?? 0);
       const gist = itemAt(gists, index);
-      ranked.push({
+      found.push({
         window: itemAt(windows, index),
         tokens: gist.length,
         surplus: best - floorFor(this.threshold, gist),
       });
     });
-    const chosen: Window[] = [];
-    let read = 0;
-    for (const { window, tokens, surplus } of ranked.sort((left, right) => right.surplus - left.surplus)) {
-      if (surplus < 0 && read > 0 && read + tokens > ALWAYS_READ_TOKENS) continue;
-      chosen.push(window);
-      read += tokens;
-    }
-    return chosen;
+    return found;
   }
 }
