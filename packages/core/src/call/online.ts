@@ -46,6 +46,8 @@ export class OnlineModel {
   private readonly aborts = new Map<OnlineCall, () => void>();
   /** The keys of calls that have failed since the last reply. */
   private readonly failing = new Set<string>();
+  /** Signals are dear to make, so Agar's own clients, which remove their listeners, share one. */
+  private readonly shared: AbortController | undefined;
   private replies = 0;
   private slowestMs = 0;
   private noticeAt = 0;
@@ -60,6 +62,7 @@ export class OnlineModel {
     this.warmUp = new WarmUp(model.minCachedTokens);
     this.deadline = new Deadline(model.name);
     this.probation = model.isServed ? new Probation(context) : undefined;
+    this.shared = model.isServed && !model.isOwn ? new AbortController() : undefined;
   }
 
   async ask(label: CallLabel, request: ModelRequest): Promise<ModelReply> {
@@ -125,8 +128,7 @@ export class OnlineModel {
   }
 
   private async generate(call: OnlineCall): Promise<ModelReply | ModelError> {
-    // A signal for each call, because a model may never remove its listeners.
-    const controller = new AbortController();
+    const controller = this.shared ?? new AbortController();
     try {
       const reply = await new Promise<ModelReply>((resolve, reject) => {
         this.aborts.set(call, () => {

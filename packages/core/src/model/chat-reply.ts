@@ -50,8 +50,13 @@ function isThought(part: Json | null): boolean {
   return part?.thought === true || /think|reason|thought/.test(part?.type);
 }
 
+/** `flat` would do, at many times the cost. */
+function listOf(value: Json | null): (Json | null)[] {
+  return Array.isArray(value) ? value : [value];
+}
+
 function textsOf(message: Json): Pick<ModelReply, "text" | "reasoning"> {
-  const parts: (Json | null)[] = [message.content].flat();
+  const parts = listOf(message.content);
   const content = textOf(parts.filter((part) => !isThought(part)));
   const sources = [...REASONING_FIELDS.map((field) => message[field]), parts.filter(isThought)];
   const reasoning = sources.map(textOf).find((text) => text.trim());
@@ -61,7 +66,7 @@ function textsOf(message: Json): Pick<ModelReply, "text" | "reasoning"> {
 }
 
 function callsIn(message: Json): Pick<ModelReply, "toolCalls" | "native"> {
-  const calls: (Json | null)[] = [message.tool_calls ?? []].flat();
+  const calls = listOf(message.tool_calls ?? []);
   if (calls.length === 0) return {};
   const toolCalls = calls.map((call) => toolCallOf(call?.id, call?.function?.name, call?.function?.arguments));
   // Gemini signs the calls themselves.
@@ -104,14 +109,18 @@ export function readChatReply(body: Json | undefined): ModelReply | ModelError {
   const { message, finish_reason, native_finish_reason, content_filter_results } = choice ?? {};
   const finishedBy = (reasons: RegExp): boolean => reasons.test(finish_reason) || reasons.test(native_finish_reason);
   const { text, reasoning } = textsOf(message ?? {});
-  const reply = { text, reasoning, ...billed, host: textOf(body?.provider) || undefined };
-  const refusal = textOf([message?.refusal, [message?.content].flat().map((part) => part?.refusal)]);
+  const { usage, costUsd } = billed;
+  const host = textOf(body?.provider) || undefined;
+  // Node 20 makes a new hidden class for each object that starts with a spread and then grows.
+  const ended = (how: Partial<ModelReply>): ModelReply | ModelError =>
+    finished(Object.assign({ text, reasoning, usage, costUsd, host }, how));
+  const refusal = textOf([message?.refusal, listOf(message?.content).map((part) => part?.refusal)]);
   if (refusal || finishedBy(REFUSED)) {
     const category = filteredCategories(content_filter_results) ?? textOf(message?.stop_details?.category);
-    return finished({ ...reply, text: refusal || text, stop: "refusal", refusalCategory: category || undefined });
+    return ended({ text: refusal || text, stop: "refusal", refusalCategory: category || undefined });
   }
-  if (finishedBy(CUT_OFF)) return finished({ ...reply, stop: "length" });
+  if (finishedBy(CUT_OFF)) return ended({ stop: "length" });
   if (!message) return unusable("The reply held no message.", billed);
   if (finishedBy(GAVE_UP)) return unusable("The server gave up part-way.", billed);
-  return finished({ ...reply, ...callsIn(message), stop: "end" });
+  return ended({ stop: "end", ...callsIn(message) });
 }

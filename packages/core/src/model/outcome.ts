@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.js";
 import type { Redact } from "../base/secrets.js";
+import { entryOf } from "../base/tally.js";
 import { orEmpty } from "../record/values.js";
 import { adviceFor, type Circumstances } from "./advice.js";
 import { type BatchResult, ModelError, type ModelReply } from "./model.js";
@@ -8,6 +9,7 @@ import type { Json } from "./protocol.js";
 import { interpretError } from "./service-error.js";
 
 const MAX_MESSAGE_CHARS = 500;
+const MAX_SETTINGS = 100;
 
 /** What a failed connection, or either SDK's exception, means. */
 export function interpretThrown(thrown: unknown): ModelError | ModelReply {
@@ -27,6 +29,8 @@ export class Outcomes {
   readonly #host: string;
   readonly #redact: Redact;
   readonly #circumstances: Circumstances | undefined;
+  /** By their JSON. A stage sends the same ones with every call. */
+  readonly #settings = new Map<string, Json>();
 
   constructor(host: string, redact: Redact, circumstances?: Circumstances) {
     this.#host = host;
@@ -52,7 +56,11 @@ export class Outcomes {
   }
 
   settings(sent: Json): Json {
-    return JSON.parse(JSON.stringify(sent, (_, value) => (typeof value === "string" ? this.#redact(value) : value)));
+    const json = JSON.stringify(sent);
+    if (this.#settings.size > MAX_SETTINGS) this.#settings.clear();
+    return entryOf(this.#settings, json, () =>
+      JSON.parse(json, (_, value) => (typeof value === "string" ? this.#redact(value) : value)),
+    );
   }
 
   result(id: string, outcome: ModelReply | ModelError): BatchResult {

@@ -1,10 +1,11 @@
+import { performance } from "node:perf_hooks";
 import { messageOf } from "../base/errors.js";
 import { currentJob, inform, warn } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import type { Mark } from "../store/file-hash.js";
 import type { Journal } from "../store/journal.js";
 import { BLOCK_BYTES } from "../store/journal-block.js";
-import { Packer } from "../store/pack.js";
+import { type Effort, Packer } from "../store/pack.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Ledgers, RunJournalEvent } from "./ledgers.js";
 import type { Snapshots } from "./snapshots.js";
@@ -13,6 +14,8 @@ import type { Snapshots } from "./snapshots.js";
 const LARGE_JOURNAL_BYTES = 8e6;
 /** Packing a journal copies the blocks that it has, so it waits for this much more. */
 const LEAST_PLAIN_BYTES = 1e6;
+/** A command whose own thread is busy for less of the time than this is waiting for models. */
+const BUSY_SHARE = 0.5;
 const FAN_OUT_OWNER = /^[^/]+\/[0-9a-f]+\/\d+$/;
 
 /**
@@ -24,6 +27,7 @@ export class RunPacker {
   private readonly packers = new Map<string, Packer>();
   private working: Promise<void> | undefined;
   private isEnding = false;
+  private readonly loopAtStart = performance.eventLoopUtilization();
 
   constructor(
     private readonly journal: Journal<RunJournalEvent>,
@@ -33,9 +37,10 @@ export class RunPacker {
 
   /** Works ahead while the command waits for models. One piece at a time leaves the other threads free to sync. */
   advance(): void {
-    if (this.working || this.isEnding || !this.isLarge) return;
+    if (this.working || this.isEnding || !this.isLarge || this.isOneBlock) return;
     const work = async (): Promise<void> => {
-      for (let next = this.nextPiece(); next && !this.isEnding; next = this.nextPiece()) await next[0].step(next[1]);
+      for (let next = this.nextPiece(); next && !this.isEnding; next = this.nextPiece())
+        await next[0].step(next[1], this.effort);
     };
     // After a failure it stays busy, and `finish` tries again and says what is wrong.
     this.working = work().then(
@@ -56,7 +61,7 @@ export class RunPacker {
     await this.stopWork();
     const jobs = snapshots.unpacked().map(async ([name, end]) => {
       const packer = this.packerOf(name);
-      await packer.finish(end, signal);
+      await packer.finish(end, this.effort, signal);
       snapshots.replaceWith(name, packer);
     });
     if (isDue && journal.size - journal.file.packed.bytes >= LEAST_PLAIN_BYTES) jobs.push(this.finishJournal(signal));
@@ -74,6 +79,16 @@ export class RunPacker {
 
   private get isLarge(): boolean {
     return this.ledgers.state.run.format > 1 && this.journal.size >= LARGE_JOURNAL_BYTES;
+  }
+
+  private get isOneBlock(): boolean {
+    return this.journal.size < BLOCK_BYTES;
+  }
+
+  /** Thorough wherever that keeps nobody waiting long. */
+  private get effort(): Effort {
+    const isIdle = (): boolean => performance.eventLoopUtilization(this.loopAtStart).utilization < BUSY_SHARE;
+    return (this.isEnding ? this.isOneBlock : isIdle()) ? "thorough" : "quick";
   }
 
   private nextPiece(): [Packer, Mark] | undefined {
@@ -102,7 +117,7 @@ export class RunPacker {
     }
     await journal.close();
     const packer = this.packerOf(RUN_FILES.journal);
-    await packer.finish(journal.mark, signal);
+    await packer.finish(journal.mark, this.effort, signal);
     packer.publish();
   }
 

@@ -1,8 +1,10 @@
 import { promisify } from "node:util";
 import { brotliCompress, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import type { Mark } from "./file-hash.js";
+import { restoreQuotes, takeQuotes } from "./journal-quotes.js";
 
-// Part of a run folder's format. A block stands in a journal for a run of whole lines: a line of header, then Brotli.
+// Part of a run folder's format. A block stands in a journal for a run of whole lines: a line of header, then Brotli
+// of a table of quotes, if the header gives its length, and of the lines without them.
 
 /** No line of JSON holds its first byte, so the next block can be found after any damage. */
 export const BLOCK_START = "\x1fblock ";
@@ -10,7 +12,7 @@ export const BLOCK_START = "\x1fblock ";
 /** A prompt quotes replies from up to a window of records ago, and only within a block is such a text held once. */
 export const BLOCK_BYTES = 1 << 24;
 
-const HEADER = /^(.block (\d+) (\d+) (\d+) (\d+)) (\d+)\n/;
+const HEADER = /^(.block (\d+) (\d+) (\d+) (\d+)(?: (\d+))?) (\d+)\n/;
 const MAX_HEADER_BYTES = 100;
 
 export interface Block {
@@ -21,19 +23,21 @@ export interface Block {
   /** Of its header, and of the whole block. */
   headerBytes: number;
   fileBytes: number;
+  tableBytes: number;
   isIntact(bytes: Buffer): boolean;
 }
 
-export async function encodeBlock(lines: Buffer, before: Mark): Promise<Buffer> {
+/** `lines` take the journal from the offset `start` to `end`. */
+export async function encodeBlock(lines: Buffer, start: number, end: Mark, quality: number): Promise<Buffer> {
+  const { quotes, rest } = takeQuotes(lines);
+  const table = Buffer.from(JSON.stringify(quotes));
   const params = {
-    // The least quality, and the hint, with which Brotli finds repeats that lie megabytes apart.
-    [constants.BROTLI_PARAM_QUALITY]: 4,
-    [constants.BROTLI_PARAM_SIZE_HINT]: lines.length,
+    [constants.BROTLI_PARAM_QUALITY]: quality,
+    [constants.BROTLI_PARAM_SIZE_HINT]: rest.length,
     [constants.BROTLI_PARAM_LGWIN]: Math.log2(BLOCK_BYTES),
   };
-  const body = await promisify(brotliCompress)(lines, { params, chunkSize: 1 << 20 });
-  const end = { bytes: before.bytes + lines.length, crc: crc32(lines, before.crc) };
-  const fields = `${BLOCK_START}${before.bytes} ${end.bytes} ${end.crc} ${body.length}`;
+  const body = await promisify(brotliCompress)(Buffer.concat([table, rest]), { params, chunkSize: 1 << 22 });
+  const fields = `${BLOCK_START}${start} ${end.bytes} ${end.crc} ${body.length} ${table.length}`;
   return Buffer.concat([Buffer.from(`${fields} ${crc32(body, crc32(fields))}\n`), body]);
 }
 
@@ -41,17 +45,21 @@ export async function encodeBlock(lines: Buffer, before: Mark): Promise<Buffer> 
 export function blockAt(bytes: Buffer): Block | undefined {
   const [header, fields = "", ...numbers] = HEADER.exec(bytes.toString("latin1", 0, MAX_HEADER_BYTES)) ?? [];
   if (!header) return undefined;
-  const [start = 0, end = 0, crc = 0, bodyBytes = 0, check] = numbers.map(Number);
+  const [start = 0, end = 0, crc = 0, bodyBytes = 0, tableBytes = 0, check] = numbers.map((one) => Number(one ?? 0));
   return {
     start,
     end: { bytes: end, crc },
     headerBytes: header.length,
     fileBytes: header.length + bodyBytes,
+    tableBytes,
     isIntact: (whole) => crc32(whole.subarray(header.length), crc32(fields)) === check,
   };
 }
 
-export function decodeBlock({ start, end, headerBytes }: Block, bytes: Buffer): Buffer {
+export function decodeBlock({ start, end, headerBytes, tableBytes }: Block, bytes: Buffer): Buffer {
   const size = end.bytes - start;
-  return brotliDecompressSync(bytes.subarray(headerBytes), { chunkSize: size + 64, maxOutputLength: size });
+  const most = tableBytes + size;
+  const body = brotliDecompressSync(bytes.subarray(headerBytes), { chunkSize: most + 64, maxOutputLength: most });
+  if (tableBytes === 0) return body;
+  return restoreQuotes(JSON.parse(body.toString("latin1", 0, tableBytes)), body.subarray(tableBytes), size);
 }

@@ -124,7 +124,7 @@ async function pack(path) {
   const { journal } = await open(path);
   await journal.close();
   const packer = Packer.ofJournal(journal.file);
-  await packer.finish(journal.mark, undefined);
+  await packer.finish(journal.mark, "quick", undefined);
   packer.publish();
   packer.close();
   return journal.mark;

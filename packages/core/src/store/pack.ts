@@ -12,15 +12,19 @@ import { LineFile } from "./line-file.js";
 import { GZIP } from "./run-folder.js";
 
 const MEMBER_BYTES = 1 << 21;
-/** Level 6 takes two to four times as long, to save 3%. */
-const GZIP_LEVEL = 4;
+
+/** `thorough` takes five to ten times as long, to save about a fifth. */
+export type Effort = "quick" | "thorough";
+const GZIP_LEVEL = { quick: 1, thorough: 6 };
+const BROTLI_QUALITY = { quick: 2, thorough: 7 };
 
 interface Source {
   path: string;
   /** The lines that are packed already, and where the next lies in the file. */
   packed: Mark & { fileBytes: number };
   pieceBytes: number;
-  encode(lines: Buffer, before: Mark): Promise<Buffer>;
+  /** `end` is the file up to the end of these lines. */
+  encode(lines: Buffer, end: Mark, effort: Effort): Promise<Buffer>;
 }
 
 /** Compresses a file as it grows, a piece at a time and off the main thread. Nothing is replaced before `publish`. */
@@ -37,18 +41,19 @@ export class Packer {
 
   /** Adds a file's lines to NAME.gz, which stands as `before` says. */
   static ofSnapshot(path: string, before: Mark): Packer {
-    const encode = (lines: Buffer): Promise<Buffer> =>
-      promisify(gzip)(lines, { level: GZIP_LEVEL, chunkSize: 1 << 18 });
+    const encode: Source["encode"] = (lines, _, effort) =>
+      promisify(gzip)(lines, { level: GZIP_LEVEL[effort], chunkSize: 1 << 20 });
     const source = { path, packed: { ...EMPTY, fileBytes: 0 }, pieceBytes: MEMBER_BYTES, encode };
     return new Packer(source, new LineFile(path + GZIP, undefined, before));
   }
 
   /** The first line stays plain, so that an earlier release reads the format and refuses it. */
   static ofJournal({ path, packed }: JournalFile): Packer {
-    async function encode(lines: Buffer, before: Mark): Promise<Buffer> {
-      const first = lines.subarray(0, before.bytes > 0 ? 0 : lines.indexOf(NEWLINE) + 1);
-      const [rest, start] = [lines.subarray(first.length), extended(before, first)];
-      return Buffer.concat([first, rest.length > 0 ? await encodeBlock(rest, start) : rest]);
+    async function encode(lines: Buffer, end: Mark, effort: Effort): Promise<Buffer> {
+      const first = lines.subarray(0, end.bytes > lines.length ? 0 : lines.indexOf(NEWLINE) + 1);
+      const rest = lines.subarray(first.length);
+      if (rest.length === 0) return first;
+      return Buffer.concat([first, await encodeBlock(rest, end.bytes - rest.length, end, BROTLI_QUALITY[effort])]);
     }
     const target = new LineFile(path);
     try {
@@ -66,7 +71,7 @@ export class Packer {
   }
 
   /** Takes the next piece of the lines up to `end`. */
-  async step(end: Mark): Promise<void> {
+  async step(end: Mark, effort: Effort): Promise<void> {
     const { path, packed, pieceBytes, encode } = this.source;
     const left = end.bytes - this.done.bytes;
     const file = await open(path, "r");
@@ -81,17 +86,18 @@ export class Packer {
     } finally {
       await file.close();
     }
-    this.target.write(await encode(lines, this.done));
-    this.done = extended(this.done, lines);
+    const done = { bytes: this.done.bytes + lines.length, crc: crc32(lines, this.done.crc) };
+    this.target.write(await encode(lines, done, effort));
+    this.done = done;
   }
 
   /** Takes the rest, and makes sure that it was all as written. */
-  async finish(end: Mark, signal: AbortSignal | undefined): Promise<void> {
+  async finish(end: Mark, effort: Effort, signal: AbortSignal | undefined): Promise<void> {
     // An archive of no lines still needs its header.
-    if (end.bytes === 0) this.target.write(await this.source.encode(Buffer.alloc(0), EMPTY));
+    if (end.bytes === 0) this.target.write(await this.source.encode(Buffer.alloc(0), EMPTY, effort));
     while (this.done.bytes < end.bytes) {
       signal?.throwIfAborted();
-      await this.step(end);
+      await this.step(end, effort);
     }
     if (this.done.crc !== end.crc) throw changed(this.source.path);
   }
@@ -104,10 +110,6 @@ export class Packer {
   close(): void {
     this.target.close();
   }
-}
-
-function extended({ bytes, crc }: Mark, more: Buffer): Mark {
-  return { bytes: bytes + more.length, crc: more.length > 0 ? crc32(more, crc) : crc };
 }
 
 function changed(path: string): Error {
