@@ -305,15 +305,14 @@ describe("a damaged journal", () => {
   });
 });
 
-test("a dataset that is cut within a line, zeroed or missing is written again, and nothing is bought", async () => {
+test("a dataset that is cut anywhere, zeroed or missing is written again, and nothing is bought", async () => {
   const { folder: whole, simulator, options } = await history();
   const calls = simulator.requests.length;
-  const visible = damages.filter((damage) => /^(cut at \d|zeroed|missing)/.test(fc.stringify(damage)));
+  const visible = damages.filter((damage) => /^(cut at|zeroed|missing)/.test(fc.stringify(damage)));
   await fc.assert(
     fc.asyncProperty(visible, async (damage) => {
       const folder = copyOf(whole);
       spoil(folder, "dataset.jsonl", damage);
-      fc.pre(!/^[^\0]*\}\}\n?$/.test(contentsOf(folder)["dataset.jsonl"] ?? ""));
       expect((await check(folder)).passed).toBe(16);
       await resume(folder, options);
       expect(linesOf(folder, "dataset.jsonl")).toEqual(linesOf(whole, "dataset.jsonl"));
@@ -321,6 +320,34 @@ test("a dataset that is cut within a line, zeroed or missing is written again, a
     seeded,
   );
   expect(simulator.requests).toHaveLength(calls);
+});
+
+test("lines of a control that are lost with the journal are made again from the snapshots, or named", async () => {
+  const flavor = {
+    name: "paired",
+    count: 4,
+    models: { writer: "openai/gpt-4.1-mini" },
+    stages: [
+      { name: "idea", model: "writer", fan_out: 2, prompt: "List {{ fan_out }}." },
+      { name: "plain", model: "writer", tags: ["answer"], prompt: "Plainly: {{ idea }}" },
+      { name: "draft", model: "writer", prompt: "Oddly: {{ idea }}" },
+    ],
+    record: { text: "{{ draft }}" },
+    outputs: { control: { file: "control.jsonl", record: { text: "{{ idea }}: {{ plain.answer }} {{ run_id }}" } } },
+  };
+  const model = scripted((prompt) => {
+    const { length } = model.prompts;
+    if (prompt.startsWith("List")) return `First ${length}\nSecond ${length}`;
+    return prompt.startsWith("Plainly") ? `<answer>Plain ${length}.</answer>` : undefined;
+  });
+  const { folder } = await run(flavor, { out: join(scratch(), "run"), model });
+  const [control, calls] = [linesOf(folder, "control.jsonl"), model.prompts.length];
+  const traces = linesOf(folder, "stage_2_plain.jsonl").filter((line) => !line.includes("s000004"));
+  writeFileSync(join(folder, "stage_2_plain.jsonl"), `${traces.join("\n")}\n`);
+  for (const name of ["journal.jsonl", "control.jsonl"]) rmSync(join(folder, name));
+  await resume(folder, { model });
+  expect([linesOf(folder, "control.jsonl"), model.prompts.length]).toEqual([control.slice(0, 3), calls]);
+  expect((await status(folder)).warnings).toEqual([expect.stringContaining("no line for 1 row")]);
 });
 
 describe("a folder of release 0.1.0", () => {
@@ -340,6 +367,14 @@ describe("a folder of release 0.1.0", () => {
     expect(requests).toHaveLength(3);
     expect(linesOf(folder, "dataset.jsonl").slice(0, 7)).toEqual(linesOf(KILLED, "dataset.jsonl"));
     expect(Object.keys(contentsOf(join(folder, "revisions")))).toEqual(["dataset-1.jsonl"]);
+  });
+
+  test("that was killed and has lost its journal gets the same control as one that has not", async () => {
+    const [whole, lost] = [copyOf(KILLED), copyOf(KILLED)];
+    rmSync(join(lost, "journal.jsonl"));
+    for (const folder of [whole, lost]) await resume(folder, { model: scripted() });
+    expect(linesOf(KILLED, "control.jsonl").length).toBeLessThan(7);
+    expect(linesOf(lost, "control.jsonl").slice(0, 7)).toEqual(linesOf(whole, "control.jsonl").slice(0, 7));
   });
 
   test.each([KILLED, "fixtures/run-v1"])("%s keeps its rows, rules and spend through damage", async (fixture) => {

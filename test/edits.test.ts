@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { RUNNING } from "@agar/core/run/manifest.js";
 import { RunStore } from "@agar/core/run/run-store.js";
 import { audit, check, exportCorpus, fix, mix, publish, report, resume, run, status, topup } from "agar";
@@ -201,31 +202,45 @@ test("a line that an edit broke keeps its row, and deletions elsewhere still cou
   await expectEveryJobToSee(folder, ids.toSpliced(4, 1));
 });
 
-test("after a kill, rows that the file has yet to get are kept, and those deleted from its end are not", async () => {
+test("after a kill, rows that the file has yet to get are kept, and the last of several deleted rows is not", async () => {
   const out = join(scratch(), "run");
   const killed = await killedAt(19, out, (model) => start(model, { out, count: 12, concurrency: 1 }));
-  const ids = idsOf(killed, "dataset.jsonl").sort();
-  const last = idsOf(killed, "dataset.jsonl").at(-1);
-  edit(killed, (lines) => lines.slice(0, -1));
-  await expectEveryJobToSee(
-    killed,
-    ids.filter((id) => id !== last),
-  );
+  const ids = idsOf(killed, "dataset.jsonl").slice(1);
+  edit(killed, (lines) => lines.slice(1, -1));
+  await expectEveryJobToSee(killed, ids.slice(0, -1).sort());
   utimesSync(join(killed, "dataset.jsonl"), 0, 0);
-  await expectEveryJobToSee(killed, ids);
+  await expectEveryJobToSee(killed, ids.sort());
 });
 
 test("a row deleted from the end stays out, though the job after the kill was killed too", async () => {
   const out = join(scratch(), "run");
-  const killed = await killedAt(9, out, (model) => start(model, { out, concurrency: 1, count: 30 }));
+  const killed = await killedAt(19, out, (model) => start(model, { out, concurrency: 1, count: 30 }));
   const store = await RunStore.open(killed);
   store.saveManifest(RUNNING);
   await store.close();
   const last = linesOf(killed, "dataset.jsonl").at(-1);
-  edit(killed, (lines) => lines.slice(0, -1));
+  edit(killed, (lines) => lines.slice(1, -1));
   utimesSync(join(killed, ".checkpoint"), 0, 0);
   await resume(killed, { model: scripted() });
   expect(idsOf(killed, "dataset.jsonl")).not.toContain(JSON.parse(last).id);
+});
+
+test("a killed run's dataset that is cut between two lines loses no row, though they came out of order", async () => {
+  const out = join(scratch(), "run");
+  const killed = await killedAt(40, out, (model) => {
+    const generate = async (request, context) => {
+      if (context.key < "8") await setTimeout(20);
+      return model.generate(request, context);
+    };
+    return start({ ...model, generate }, { out, count: 30, concurrency: 2 });
+  });
+  const ids = idsOf(killed, "dataset.jsonl");
+  expect(ids).not.toEqual(ids.toSorted());
+  edit(killed, (lines) => lines.slice(0, -3));
+  expect((await status(killed)).warnings).toEqual([expect.stringContaining("--drop")]);
+  const { manifest } = await resume(killed, { model: scripted() });
+  expect(idsOf(killed, "dataset.jsonl")).toEqual(expect.arrayContaining(ids));
+  expect(manifest.counts.rejected).toBe(0);
 });
 
 test("edits and dropped rows survive a kill of the job that takes them in", async () => {

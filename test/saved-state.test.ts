@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { seededRandom } from "@agar/core/base/random.js";
 import { countPlan } from "@agar/core/plan/plan.js";
 import { slotsOf } from "@agar/core/plan/slots.js";
@@ -151,6 +152,39 @@ test("a run opened from its saved state equals one replayed from its journal, ac
   );
   expect(seen.repeats).toBeGreaterThan(0);
   expect(seen.midCommand).toBeGreaterThan(0);
+});
+
+/** The state's description, which follows its checksum. With `change`, it is rewritten. */
+function describedState(folder: string, change = {}) {
+  const [header, line, ...fields] = readFileSync(join(folder, ".state"), "latin1").split("\n");
+  const described = { ...JSON.parse(line), ...change };
+  const body = Buffer.from([JSON.stringify(described), ...fields].join("\n"), "latin1");
+  writeFileSync(join(folder, ".state"), Buffer.concat([Buffer.from(header.replace(/\d+$/, `${crc32(body)}\n`)), body]));
+  return described;
+}
+
+test("small top-ups keep the knowledge that was saved, another build drops it, and neither changes a file", async () => {
+  const [idea, draft] = FLAVOR.stages;
+  const stages = [
+    { ...idea, rules: [] },
+    { ...draft, prompt: "DRAFT {{ idea }} {{ tone }}" },
+  ];
+  const [folder, options] = [join(scratch(), "run"), { model: writer(), concurrency: 1 }];
+  await run({ ...FLAVOR, stages, count: 900 }, { ...options, out: folder });
+  const twin = copyOf(folder);
+  const saved = [describedState(folder).at];
+  for (const to of [901, 902, 920, 921]) {
+    if (to === 921) describedState(folder, { build: "another" });
+    rmSync(join(twin, ".state"));
+    for (const one of [folder, twin]) await topup(one, { ...options, to });
+    saved.push(describedState(folder).at);
+    const [opened, replayed] = await folds(folder);
+    expect(opened).toEqual(replayed);
+    for (const name of ["dataset.jsonl", "control.jsonl", "rejected.jsonl", "stage_2_draft.jsonl"])
+      expect(linesOf(folder, name), name).toEqual(linesOf(twin, name));
+  }
+  expect(saved.map((at) => saved.indexOf(at))).toEqual([0, 0, 0, 3, 4]);
+  expect(existsSync(join(folder, "revisions"))).toBe(false);
 });
 
 /** A corpus rule that counts the rows that it is shown. */

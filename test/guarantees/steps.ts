@@ -133,8 +133,17 @@ const change: Step = (world) => {
 
 const deleteLines: Step = (world) => {
   const ids = someRows(world).map(({ id }) => id);
-  const left = rowsIn(world.sight.files["dataset.jsonl"]).flatMap(({ id, line }) => (ids.includes(id) ? [] : line));
-  if (!saveDataset(world, left)) return;
+  const rows = rowsIn(world.sight.files["dataset.jsonl"]);
+  const left = rows.filter(({ id }) => !ids.includes(id));
+  // With no gap, the file is merely cut short.
+  if (left.every((row, index) => row === rows[index])) return;
+  if (
+    !saveDataset(
+      world,
+      left.map(({ line }) => line),
+    )
+  )
+    return;
   for (const id of ids) world.deleted.add(id);
   world.story.push(`delete the lines of ${ids.join(" and ")}`);
   return {};

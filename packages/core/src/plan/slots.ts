@@ -7,12 +7,15 @@ import type { PlanValues, Quota, Segment, Slot } from "./plan.js";
 /** Past this many combinations of the earlier axes, an axis is balanced against them only one by one. */
 const MAX_JOINT_CELLS = 4096;
 
+/** Gives the values of the slot that was last dealt. Slots that are passed over are dealt, but never spelt out. */
+type Dealt = () => PlanValues;
+
 /**
  * Deals one quota's axis values. Each value runs up a debt, its share of every slot so far less the slots it got,
  * kept overall, for each value of each earlier axis, and for their combination. The largest debt is paid first, so no
  * two axes move together.
  */
-function dealer({ bucket, count, axes }: Quota, random: Random): () => PlanValues {
+function dealer({ bucket, count, axes }: Quota, random: Random): () => Dealt {
   const entries = Object.entries(axes);
   const fixed = Object.fromEntries(entries.flatMap(([name, [first]]) => (first ? [[name, first[0]]] : [])));
   // Axes with many values come last: they have the most room to adapt to the others.
@@ -24,38 +27,48 @@ function dealer({ bucket, count, axes }: Quota, random: Random): () => PlanValue
     return {
       name,
       values: values.map(([value]) => value),
-      left: values.map(([, rows]) => rows),
-      shares: values.map(([, rows]) => rows / count),
-      debts: tableSizes.map((size) => new Float64Array(size * values.length)),
+      left: Float64Array.from(values, ([, rows]) => rows),
+      shares: Float64Array.from(values, ([, rows]) => rows / count),
+      /** All its tables, in a row. */
+      debts: new Float64Array(sum(tableSizes) * values.length),
+      starts: tableSizes.map((_, table) => sum(tableSizes.slice(0, table))),
     };
   });
-  return () => {
+  // For each table, the slot's cell, and where its debts lie.
+  const [cells, places] = [new Int32Array(decks.length + 1), new Int32Array(decks.length + 1)];
+  const dealt: Dealt = () => {
     const slot: Record<string, Scalar> & { bucket: string } = { bucket, ...fixed };
-    const cells = [0];
-    let joint = 0;
-    for (const { name, values, left, shares, debts } of decks) {
-      const at = (table: number, value: number): number => (cells[table] ?? joint) * values.length + value;
+    for (const [position, { name, values }] of decks.entries()) slot[name] = itemAt(values, cells[position + 1] ?? 0);
+    return slot;
+  };
+  return () => {
+    let [position, joint] = [0, 0];
+    for (const { left, shares, debts, starts } of decks) {
+      const tables = starts.length;
+      for (let table = 0; table < tables; table++)
+        places[table] = ((starts[table] ?? 0) + (table > position ? joint : (cells[table] ?? 0))) * left.length;
       let chosen = 0;
       let largest = Number.NEGATIVE_INFINITY;
-      for (let value = 0; value < values.length; value++) {
+      for (let value = 0; value < left.length; value++) {
         let debt = random() / 4;
-        for (let table = 0; table < debts.length; table++) {
-          debt += bump(debts[table] ?? [], at(table, value), shares[value] ?? 0);
+        for (let table = 0; table < tables; table++)
+          debt += bump(debts, (places[table] ?? 0) + value, shares[value] ?? 0);
+        if ((left[value] ?? 0) > 0 && debt > largest) {
+          chosen = value;
+          largest = debt;
         }
-        if ((left[value] ?? 0) > 0 && debt > largest) [chosen, largest] = [value, debt];
       }
-      for (const [table, debt] of debts.entries()) bump(debt, at(table, chosen), -1);
+      for (let table = 0; table < tables; table++) bump(debts, (places[table] ?? 0) + chosen, -1);
       bump(left, chosen, -1);
-      slot[name] = itemAt(values, chosen);
-      cells.push(chosen);
-      joint = joint * values.length + chosen;
+      cells[++position] = chosen;
+      joint = joint * left.length + chosen;
     }
-    return slot;
+    return dealt;
   };
 }
 
 /** Buckets are interleaved in proportion, so any start of the plan has about the planned mix. */
-function* interleave(quotas: readonly Quota[], seed: number, segment: number): Generator<PlanValues> {
+function* interleave(quotas: readonly Quota[], seed: number, segment: number): Generator<Dealt> {
   const hands = quotas.map((quota) => ({
     count: quota.count,
     dealt: 0,
@@ -76,10 +89,13 @@ function* interleave(quotas: readonly Quota[], seed: number, segment: number): G
 export function* slotsOf(segments: readonly Segment[], seed: number, from = 0): Generator<Slot> {
   const replaced = new Map<number, PlanValues>();
   const hands = segments.map((segment, number) => {
-    const hand = "slots" in segment ? segment.slots.values() : interleave(segment.quotas, seed, number);
+    const hand =
+      "slots" in segment
+        ? segment.slots.map((values) => () => values).values()
+        : interleave(segment.quotas, seed, number);
     for (const slot of segment.replaces?.slots ?? []) {
       const { done, value } = hand.next();
-      if (!done) replaced.set(slot, value);
+      if (!done) replaced.set(slot, value());
     }
     const dealt = "slots" in segment ? segment.slots.length : sum(segment.quotas.map(({ count }) => count));
     return { hand, size: Math.max(0, dealt - (segment.replaces?.slots.length ?? 0)) };
@@ -90,8 +106,8 @@ export function* slotsOf(segments: readonly Segment[], seed: number, from = 0): 
       index += size;
       continue;
     }
-    for (const values of hand) {
-      if (index >= from) yield { index, values: replaced.get(index) ?? values };
+    for (const dealt of hand) {
+      if (index >= from) yield { index, values: replaced.get(index) ?? dealt() };
       index++;
     }
   }

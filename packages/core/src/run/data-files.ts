@@ -5,20 +5,22 @@ import type { FlavorConfig } from "../flavor/schema.js";
 import { inScope } from "../record/selector.js";
 import { recordOf } from "../stage/partial-row.js";
 import type { AcceptEvent } from "../store/events.js";
-import { hashingStart, type Mark, startsWith } from "../store/file-hash.js";
+import { hashingStart, hashOf, type Mark } from "../store/file-hash.js";
 import { LineFile } from "../store/line-file.js";
 import type { Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 
 /** How far the data files had got at one moment, by name. */
-export type DataMarks = Record<string, { mark: Mark; rows: number; missing: number }>;
+export type DataMarks = Record<string, { mark: Mark; sha256: string; rows: number; missing: number }>;
 
 function namesIn({ outputs }: FlavorConfig): string[] {
   return [RUN_FILES.dataset, ...Object.values(outputs).map(({ file }) => file)];
 }
 
 export function dataStartsWith(folder: string, config: FlavorConfig, marks: DataMarks): boolean {
-  return namesIn(config).every((name) => marks[name] && startsWith(join(folder, name), marks[name].mark));
+  return namesIn(config).every(
+    (name) => marks[name] && hashOf(join(folder, name), marks[name].mark.bytes) === marks[name].sha256,
+  );
 }
 
 /** The dataset and the declared outputs, written a row at a time. */
@@ -35,7 +37,7 @@ export class DataFiles {
       for (const name of namesIn(config)) {
         const path = join(folder, name);
         const { mark, rows = 0, missing = 0 } = start[name] ?? {};
-        const file = new LineFile(path, mark ? hashingStart(path, mark) : createHash("sha256"), mark);
+        const file = new LineFile(path, (mark && hashingStart(path, mark.bytes)) ?? createHash("sha256"), mark);
         file.lines = rows;
         this.missing[name] = missing;
         this.files.set(name, file);
@@ -56,15 +58,23 @@ export class DataFiles {
     }
   }
 
+  /** Passes each row on, once it has been added. */
+  *adding(rows: Iterable<AcceptEvent>): Generator<AcceptEvent> {
+    for (const row of rows) {
+      this.add(row);
+      yield row;
+    }
+  }
+
   /** The order in which to write the files, so that no kill leaves a row of the dataset without its other lines. */
   datasetLast(): [string, LineFile][] {
     return [...this.files].reverse();
   }
 
   marks(): DataMarks {
-    const entries = Object.entries(this.flush()).map(([name, { rows, missing = 0 }]) => [
+    const entries = Object.entries(this.flush()).map(([name, { sha256, rows, missing = 0 }]) => [
       name,
-      { mark: this.files.get(name)?.mark, rows, missing },
+      { mark: this.files.get(name)?.mark, sha256, rows, missing },
     ]);
     return Object.fromEntries(entries);
   }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AgarError } from "../base/errors.js";
 import { warn, withoutWarnings } from "../base/job.js";
-import { parseJson, stringifyJson } from "../base/json.js";
+import { stringifyJson } from "../base/json.js";
 import type { Flavor } from "../flavor/flavor.js";
 import type { Layout } from "../flavor/layout.js";
 import { scopeOf } from "../flavor/parts.js";
@@ -18,9 +18,6 @@ import { promptId } from "../record/prompt-id.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { promptOf } from "../record/shapes.js";
-import { recordOf } from "../stage/partial-row.js";
-import type { EditEvent } from "../store/events.js";
-import type { RunStore } from "./run-store.js";
 
 interface Companion {
   layout: Layout;
@@ -39,8 +36,14 @@ function keyOf(record: CorpusRecord): string {
   return record.id ?? promptId(promptOf(record) ?? "");
 }
 
-/** The output's row, if the corpus's own shows all that it is made of. */
-function derived(flavor: Flavor, layout: Layout, id: string, values: PlanValues, shown: Row): string | undefined {
+/** The output's row, if `shown` has all that it is made of. */
+export function derived(
+  flavor: Flavor,
+  layout: Layout,
+  id: string,
+  values: PlanValues,
+  shown: Row,
+): string | undefined {
   const { config, mix, stages } = flavor;
   const scope = { ...scopeOf(flavor, values), ...shown };
   const names = [...pendingIn(stages, scope), ...mix.declared.keys()];
@@ -55,25 +58,6 @@ function derived(flavor: Flavor, layout: Layout, id: string, values: PlanValues,
     if (error instanceof TemplateError) return undefined;
     throw error;
   }
-}
-
-/** Gives the rows that the user added, or that 0.1.0 imported, their lines in other outputs, where they hold all the parts. */
-export async function completeAddedRows(store: RunStore, flavor: Flavor): Promise<void> {
-  if (flavor.layouts.length === 1 || !store.state.segments.some((segment) => "slots" in segment)) return;
-  const completed: EditEvent[] = [];
-  for (const row of store.acceptedRows()) {
-    const { id, outputs } = row;
-    const values = row.labels as PlanValues | undefined;
-    if (!values || outputs) continue;
-    const record = recordOf(parseJson(row.line) as Row, values);
-    const shown = variablesOf(flavor, readBack(flavor.config.record, record), record.labels);
-    const lines = flavor.layouts.slice(1).flatMap((layout) => {
-      const line = inScope(layout, values) && derived(flavor, layout, id, values, shown);
-      return line ? [[layout.output, line]] : [];
-    });
-    if (lines.length > 0) completed.push({ ...row, type: "edit", outputs: Object.fromEntries(lines) });
-  }
-  await Promise.all(completed.map((event) => store.journal.append(event)));
 }
 
 export type OutputsOf = (entry: RecordEntry, id: string, values: PlanValues) => Record<string, string> | undefined;

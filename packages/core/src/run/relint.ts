@@ -96,7 +96,7 @@ async function lintRows(
   return findings;
 }
 
-/** Each corpus rule is shown the accepted rows that it has no memory of. */
+/** Each corpus rule is shown the accepted rows that it has no memory of, and the dataset is opened. */
 async function remind(store: RunStore, linter: Linter, calls: Calls): Promise<void> {
   const memory = store.takeMemory();
   const restored = restoreMemories(linter.rules, memory?.rules ?? [], store);
@@ -108,7 +108,8 @@ async function remind(store: RunStore, linter: Linter, calls: Calls): Promise<vo
     }
   };
   if (memory) await show(store.rowsSince(memory.at), restored);
-  await show(store.acceptedRows(), blank);
+  if (blank.length > 0) await show(store.rowsWhileOpeningDataset(), blank);
+  else store.openDataset();
 }
 
 /**
@@ -124,10 +125,7 @@ export async function reviewAcceptedRows(
 ): Promise<void> {
   const { state, journal } = store;
   const due = state.lintDue;
-  if (!due) {
-    await remind(store, linter, calls);
-    return store.openDataset();
-  }
+  if (!due) return remind(store, linter, calls);
   const offenders = new Map<number, Finding[]>();
   const relabelled = new Map<number, Row[]>();
   for await (const rows of inBatches(store.acceptedRows(), calls)) {

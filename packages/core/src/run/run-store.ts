@@ -23,6 +23,10 @@ import { WrittenFiles } from "./written-files.js";
 
 const SYNCS_PER_FLUSH = 8;
 
+function exhaust(steps: Iterator<unknown>): void {
+  while (!steps.next().done);
+}
+
 /** Puts a mended journal in place. At each step, a kill leaves a folder from which it could be mended again. */
 function adoptJournal(path: string, ledgers: Ledgers, witnesses: Witnesses): void {
   const { folder, state } = ledgers;
@@ -42,6 +46,8 @@ export class RunStore implements Folded {
   journal!: Journal<RunJournalEvent>;
   /** Set while the corpus rules have seen just the accepted rows: what they remember. */
   memories: (() => unknown[]) | undefined;
+  /** Whether the rules can be shown a few more rows without a pass through the journal. */
+  catchesUpQuickly = false;
   private readonly files: WrittenFiles;
   private snapshots!: Snapshots;
   private packer!: RunPacker;
@@ -127,26 +133,20 @@ export class RunStore implements Folded {
   openDataset(): void {
     const { appended } = this.saved;
     if (appended && this.state.last.written < appended.at && this.stillStands(appended)) {
-      this.files.putData(appended.marks, (data) => {
-        for (const row of this.rowsSince(appended.at)) data.add(row);
-      });
+      exhaust(this.files.puttingData(appended.marks, (data) => data.adding(this.rowsSince(appended.at))));
     } else this.writeDataset();
   }
 
-  /** The same, in slot order. The start of each file stays, as far as no slot in it has changed. */
+  /** The same, for a caller who must read every row. If the files are to be written whole, one pass serves both. */
+  *rowsWhileOpeningDataset(): Generator<AcceptEvent> {
+    if (!this.saved.appended && !this.saved.sorted) return yield* this.writingDataset();
+    yield* this.acceptedRows();
+    this.openDataset();
+  }
+
+  /** Writes the data files in slot order. */
   writeDataset(): void {
-    const { state, saved } = this;
-    const { sorted } = saved;
-    const slots = state.firstOpen();
-    const isSettled =
-      sorted && sorted.slots <= slots && state.rowOffsets.every((row, slot) => slot >= sorted.slots || row < sorted.at);
-    const start = isSettled && this.stillStands(sorted) ? sorted : undefined;
-    this.files.putData(start?.marks, (data) => {
-      for (const row of this.acceptedRows(start?.slots, slots)) data.add(row);
-      saved.sorted = { at: this.journal.size, slots, marks: data.marks() };
-      for (const row of this.acceptedRows(slots)) data.add(row);
-    });
-    void this.journal.append({ type: "written" });
+    exhaust(this.writingDataset());
   }
 
   /** Writes every file for an orderly stop, and describes the data files. */
@@ -174,7 +174,7 @@ export class RunStore implements Folded {
   async rest(ending: Ending): Promise<Manifest> {
     const manifest = this.saveManifest(ending);
     const isPacked = await this.packer.finish(ending.status === "complete");
-    this.noteState(true);
+    if (!this.catchesUpQuickly || !this.stateFile.keep(this.journal.size, this.state)) this.noteState(true);
     this.writeState(this.journal.mark);
     return isPacked ? this.saveManifest(ending) : manifest;
   }
@@ -200,30 +200,59 @@ export class RunStore implements Folded {
   /** False if it began from a saved state that the snapshots do not bear out. */
   private async replay(maySkip: boolean): Promise<boolean> {
     const { folder } = this;
-    let skipped = 0;
+    /** Set until the replay has come as far as the snapshots. */
+    let saved: SavedState | undefined;
+    let projected = 0;
     const skip = (file: JournalFile): number => {
-      const saved = maySkip ? readSavedState(folder, file) : undefined;
+      saved = maySkip ? readSavedState(folder, file) : undefined;
       this.ledgers = saved?.ledgers ?? new Ledgers(folder);
       this.snapshots = new Snapshots(folder, this.state, (path) => this.files.keep(path));
-      this.saved = saved ?? {};
-      skipped = saved?.journal.bytes ?? 0;
-      this.stateFile = new StateFile(folder, skipped);
+      this.saved = { appended: saved?.appended, sorted: saved?.sorted, memory: saved?.memory };
+      this.stateFile = new StateFile(folder, saved);
+      projected = saved?.journal.bytes ?? 0;
+      return saved?.at ?? 0;
+    };
+    const resumeSnapshots = (): void => {
       if (saved) this.snapshots.resume(saved.snapshots);
-      return skipped;
+      saved = undefined;
     };
     const listeners: JournalListeners<RunJournalEvent> = {
-      apply: (event, offset) => this.ledgers.apply(event, offset),
-      project: (event) => (event.type === "accept" ? this.files.data?.add(event) : this.snapshots.project(event)),
+      apply: (event, offset) => {
+        if (offset >= projected) resumeSnapshots();
+        this.ledgers.apply(event, offset);
+      },
+      project: (event) => {
+        if (event.type === "accept") this.files.data?.add(event);
+        else if (!saved) this.snapshots.project(event);
+      },
       synced: (mark, isAnotherUnderWay) => this.afterSync(mark, isAnotherUnderWay),
     };
     try {
       this.journal = await Journal.open(join(folder, RUN_FILES.journal), listeners, skip);
+      resumeSnapshots();
       this.packer = new RunPacker(this.journal, this.ledgers, this.snapshots);
-      return skipped === 0 || this.snapshots.areUnchanged();
+      return projected === 0 || this.snapshots.areUnchanged();
     } catch (error) {
       await this.close();
       throw error;
     }
+  }
+
+  /** Yields the rows that it writes. The start of each file stays, as far as no slot in it has changed. */
+  private *writingDataset(): Generator<AcceptEvent> {
+    const { state, saved, journal } = this;
+    const { sorted } = saved;
+    const slots = state.firstOpen();
+    const isSettled =
+      sorted && sorted.slots <= slots && state.rowOffsets.every((row, slot) => slot >= sorted.slots || row < sorted.at);
+    const start = isSettled && this.stillStands(sorted) ? sorted : undefined;
+    const [filled, rest] = [this.acceptedRows(start?.slots, slots), this.acceptedRows(slots)];
+    yield* this.files.puttingData(start?.marks, function* (data) {
+      yield* data.adding(filled);
+      saved.sorted = { at: journal.size, slots, marks: data.marks() };
+      yield* data.adding(rest);
+    });
+    void journal.append({ type: "written" });
   }
 
   private stillStands({ at, marks }: { at: number; marks: DataMarks }): boolean {

@@ -8,11 +8,18 @@ import type { JournalFile } from "../store/journal-file.js";
 import { LineFile } from "../store/line-file.js";
 import { assertManifestNames } from "../store/own-names.js";
 import { RUN_FILES } from "../store/run-folder.js";
+import type { RunState } from "../store/run-state.js";
 import type { DataMarks } from "./data-files.js";
 import { Ledgers } from "./ledgers.js";
 
 const LEAST_GROWTH_BYTES = 2e6;
 const MAX_SHARE_OF_TIME = 0.01;
+/** Replaying this share of a journal, and showing its rows to the rules, is quicker than saving all that is known. */
+const LEAST_GROWTH_SHARE = 0.005;
+/** Changes with the layout of the file, or with what a snapshot's lines hold. */
+const FORMAT = "state-2";
+/** Knowledge is the engine's own objects and hashes, which any other build may lay out differently. */
+const BUILD = `${version} ${gitSha}`;
 
 /** Something that was true of the rows accepted before the offset `at`. */
 export type AsOf<T> = T & { at: number };
@@ -24,7 +31,13 @@ interface Knowledge {
   memory?: AsOf<{ rules: unknown[] }>;
 }
 
-/** How far its files had got when they held the journal up to there. */
+interface Encoded {
+  at: number;
+  fields: Buffer;
+  isCompressed: boolean;
+}
+
+/** How far the run's files had got when they held the journal up to that offset, or a later one. */
 interface Files {
   journal: Mark;
   /** By file name. */
@@ -36,11 +49,10 @@ interface Files {
 }
 
 /** What a command would otherwise work out from the whole journal. Losing it costs only time. */
-export type SavedState = Knowledge & Files;
+export type SavedState = AsOf<Knowledge> & Files & { encoded?: Encoded };
 
-/** It holds the engine's own objects and hashes, which any other build may lay out differently. */
 function headerOf(line: string, fields: Buffer): string {
-  return `${version} ${gitSha} ${crc32(fields, crc32(line))}\n`;
+  return `${FORMAT} ${crc32(fields, crc32(line))}\n`;
 }
 
 /** A live event may hold what JSON drops or rewrites, and the state must be that of a replay. */
@@ -58,23 +70,39 @@ function asReplayed(value: unknown): unknown {
 /** Written in two steps, since memory is ahead of the disk. A failure of either must not stop a run. */
 export class StateFile {
   private notBefore = 0;
-  private noted: { at: number; fields: Buffer; isCompressed: boolean } | undefined;
+  /** `upTo` is the place in the journal at which it is to be written. */
+  private noted: (Encoded & { upTo: number }) | undefined;
+  /** How much of the journal the file's knowledge stands for. */
+  private covered: number;
+  /** What the last command left, if it had the rules' memory. */
+  private left: { encoded: Encoded; since: number } | undefined;
 
-  /** `covered` is how much of the journal the file stands for. */
   constructor(
     private readonly folder: string,
-    private covered: number,
-  ) {}
+    { at = 0, encoded, memory }: Partial<SavedState> = {},
+  ) {
+    this.covered = at;
+    this.left = encoded?.isCompressed && memory ? { encoded, since: memory.at } : undefined;
+  }
 
   /** While a command runs, so that a resume after a kill has little to replay. */
   isDue(at: number): boolean {
-    return at - this.covered >= LEAST_GROWTH_BYTES && performance.now() >= this.notBefore;
+    const least = Math.max(LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE * at);
+    return at - this.covered >= least && performance.now() >= this.notBefore;
+  }
+
+  /** In place of `note`, after a command that only added a little: what was known before it will do. */
+  keep(at: number, state: RunState): boolean {
+    const { left } = this;
+    if (!left || at - left.since >= LEAST_GROWTH_SHARE * at || !state.hasOnlyGrownSince(left.since)) return false;
+    this.noted = { ...left.encoded, upTo: at };
+    return true;
   }
 
   /** Only the state that a command leaves behind is worth the time that compressing it takes. */
   note(at: number, isLast: boolean, gather: () => Knowledge): void {
     const started = performance.now();
-    this.covered = at;
+    [this.covered, this.left] = [at, undefined];
     try {
       const { ledgers, memory } = gather();
       const { state, calls, replies } = ledgers;
@@ -88,6 +116,7 @@ export class StateFile {
       const params = { [constants.BROTLI_PARAM_QUALITY]: 1 };
       this.noted = {
         at,
+        upTo: at,
         fields: isLast ? brotliCompressSync(fields, { params, chunkSize: 1 << 20 }) : fields,
         isCompressed: isLast,
       };
@@ -96,13 +125,13 @@ export class StateFile {
   }
 
   awaits({ bytes }: Mark): boolean {
-    return this.noted?.at === bytes;
+    return this.noted?.upTo === bytes;
   }
 
   write(files: Files): void {
-    if (this.noted?.at !== files.journal.bytes) return;
-    const { fields, isCompressed } = this.noted;
-    const line = `${JSON.stringify({ ...files, isCompressed })}\n`;
+    if (this.noted?.upTo !== files.journal.bytes) return;
+    const { at, fields, isCompressed } = this.noted;
+    const line = `${JSON.stringify({ ...files, build: BUILD, at, isCompressed })}\n`;
     this.noted = undefined;
     let file: LineFile | undefined;
     try {
@@ -120,24 +149,25 @@ function splitLine(bytes: Buffer): [line: string, rest: Buffer] {
   return [bytes.toString("utf8", 0, end), bytes.subarray(end)];
 }
 
-/** Undefined if it is missing, damaged, of another build, or not of this journal. */
+/** Undefined if it is missing, damaged, or not of this journal. Of another build's, only the snapshots' marks count. */
 export function readSavedState(folder: string, journal: JournalFile): SavedState | undefined {
   try {
     const [header, body] = splitLine(readFileSync(join(folder, RUN_FILES.state)));
     const [line, fields] = splitLine(body);
     if (header !== headerOf(line, fields)) return undefined;
-    const { isCompressed, ...files } = JSON.parse(line);
+    const { build, at, isCompressed, ...files } = JSON.parse(line);
     if (!journal.startsWith(files.journal)) return undefined;
+    const ledgers = new Ledgers(folder);
+    if (build !== BUILD) return { at: 0, ledgers, journal: files.journal, snapshots: files.snapshots };
     const { state, calls, replies, memory } = deserialize(
       isCompressed ? brotliDecompressSync(fields, { chunkSize: 1 << 20 }) : fields,
     );
-    const ledgers = new Ledgers(folder);
     Object.assign(ledgers.state, state);
     Object.assign(ledgers.calls, calls);
     ledgers.replies = replies;
     const { flavor, stages } = ledgers.state;
     assertManifestNames({ flavor, config: flavor.config, stages: [...stages.values()], outputs: {} });
-    return { ...files, ledgers, memory };
+    return { ...files, at, ledgers, memory, encoded: { at, fields, isCompressed } };
   } catch {
     return undefined;
   }

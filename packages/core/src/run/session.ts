@@ -3,7 +3,7 @@ import { Stop } from "../base/errors.js";
 import { warn } from "../base/job.js";
 import { version } from "../base/locations.js";
 import { type Calls, openCalls } from "../call/calls.js";
-import { linterOf } from "../lint/linter.js";
+import { costOf, linterOf } from "../lint/linter.js";
 import type { StageContext } from "../stage/context.js";
 import { Gate } from "../stage/gate.js";
 import { makeShared } from "../stage/once.js";
@@ -15,9 +15,9 @@ import type { HistoryEntry, Manifest } from "../store/manifest.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { Admission } from "./admission.js";
 import { batchMode, batchOptions, lastBatchMode } from "./batch-choice.js";
+import { completeOutputs } from "./complete-outputs.js";
 import { passedOverWarnings, remedy, stopOf } from "./ending.js";
 import { fillSlots } from "./fill.js";
-import { completeAddedRows } from "./import-outputs.js";
 import { readLedgers } from "./ledgers.js";
 import { buildManifest, RUNNING } from "./manifest.js";
 import type { JobOptions, RunResult } from "./options.js";
@@ -138,10 +138,11 @@ export async function runSession(
       linters.stages.map(({ rules }) => rules),
       { journal: join(folder, RUN_FILES.journal), onLost: (_, message) => warn(message) },
     );
-    await completeAddedRows(store, flavor);
+    await completeOutputs(store, flavor);
     const rules = [...linters.row.rules, ...stageRules];
     await reviewAcceptedRows(store, linterOf(rules), linters.saving, calls);
     store.memories = () => saveMemories(rules);
+    store.catchesUpQuickly = stageRules.every((rule) => costOf(rule) !== "corpus");
 
     const progress = progressReader(ledgers);
     const tick = (): void => {

@@ -109,10 +109,8 @@ export async function status(folder: string): Promise<RunStatus> {
   warnings.push(...passedOverWarnings(folder, manifest));
   for (const [file, { missing }] of Object.entries(manifest.outputs)) {
     if (!missing) continue;
-    const fix = `Delete such rows from ${RUN_FILES.dataset} and resume, to have matched ones written.`;
-    warnings.push(
-      `${join(folder, file)}: It has no line for ${plural(missing, "row")} that this run did not write. ${fix}`,
-    );
+    const fix = "To have matched ones written, remove such rows with agar check --fix --drop.";
+    warnings.push(`${join(folder, file)}: It has no line for ${plural(missing, "row")}. ${fix}`);
   }
   return {
     folder,

@@ -39,7 +39,7 @@ async function fold(folder: string, journal: string): Promise<Folded> {
   const saved = readSavedState(folder, file);
   const ledgers = saved?.ledgers ?? new Ledgers(folder);
   const close = (): void => file.close();
-  await file.replay<RunJournalEvent>(ledgers.apply.bind(ledgers), saved?.journal.bytes).finally(close);
+  await file.replay<RunJournalEvent>(ledgers.apply.bind(ledgers), saved?.at).finally(close);
   return { ledgers, file, readRow: (offset) => file.read(offset), close };
 }
 

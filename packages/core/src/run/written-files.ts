@@ -56,12 +56,13 @@ export class WrittenFiles {
     this.hashes[RUN_FILES.manifest] = hashOf(join(this.run.folder, RUN_FILES.manifest));
   }
 
-  putData(start: DataMarks | undefined, fill: (data: DataFiles) => void): void {
+  /** Passes on what `fill` yields, and replaces the files when it is done. */
+  *puttingData<T>(start: DataMarks | undefined, fill: (data: DataFiles) => Iterable<T>): Generator<T> {
     this.data?.close();
     this.data = undefined;
     const data = new DataFiles(this.run.folder, savedConfig(this.run.ledgers.state.flavor), start);
     try {
-      fill(data);
+      yield* fill(data);
       this.assertDatasetUnedited();
       for (const [name, file] of data.datasetLast()) {
         if (name === RUN_FILES.dataset) onDisk(() => this.announceRows(this.run.journal.mark));

@@ -15,14 +15,13 @@ export function callsShownTo(nth: number): number {
 
 function gistOf(item: unknown): string {
   const parts = isRow(item) ? Object.values(item) : [item];
-  const text = [
-    ...parts
-      .flat()
-      .filter((part) => typeof part === "string")
-      .join(" | ")
-      .replace(/\s+/g, " "),
-  ];
-  return text.length > MAX_ITEM_CHARS ? `${text.slice(0, MAX_ITEM_CHARS).join("")}…` : text.join("");
+  const text = parts
+    .flat()
+    .filter((part) => typeof part === "string")
+    .join(" | ")
+    .replace(/\s+/g, " ");
+  const letters = text.length > MAX_ITEM_CHARS ? [...text] : [];
+  return letters.length > MAX_ITEM_CHARS ? `${letters.slice(0, MAX_ITEM_CHARS).join("")}…` : text;
 }
 
 /** Asks for items unlike these. Each call has its own sample of them, in its own order. */

@@ -62,7 +62,8 @@ function claimOf({ bucket, ...axes }: PlanValues, levels: Level[]): Claim {
 /** Spreads the slots of nested fan-outs evenly over their parents, at every level and in every bucket. */
 export class Nests {
   private readonly calls: ParentCalls;
-  private readonly loads = new Map<string, Load>();
+  /** By stage and item. */
+  private readonly loads = new Map<string, Map<string | undefined, Load>>();
   private readonly holds = new Map<number, Map<string, Hold>>();
   private readonly siblings = new Map<string, Siblings>();
   private readonly queues = new Map<string, FanOutQueue>();
@@ -80,15 +81,16 @@ export class Nests {
     this.calls = new ParentCalls(context, reusedDraws);
     const { state, flavor } = context;
     // Many slots have the same values, and naming their queues is most of the work.
-    const known = new Map<string, Level[][]>();
+    const known = new Map<string, { levels: Level[]; claim: Claim }[]>();
     for (const slot of slotsOf(state.segments, state.run.seed)) {
       if (known.size > MAX_KNOWN_VALUES) known.clear();
       const lineages = entryOf(known, JSON.stringify(slot.values), () =>
         routeOf(flavor.stages, slot.values)
           .filter(isSource)
-          .map((stage) => suppliers.levelsOf(stage, slot.values)),
+          .map((stage) => suppliers.levelsOf(stage, slot.values))
+          .map((levels) => ({ levels, claim: claimOf(slot.values, levels) })),
       );
-      for (const levels of lineages) this.count(slot, levels);
+      for (const { levels, claim } of lineages) this.count(slot, levels, claim);
     }
   }
 
@@ -125,7 +127,9 @@ export class Nests {
 
   /** Counts an item that the slot has from elsewhere. */
   place(slot: Slot, levels: Level[], item: Item): void {
-    this.placeUnder(slot, levels, ancestorsOf(item, itemAt(levels, -1).stage.name));
+    const ancestors = ancestorsOf(item, itemAt(levels, -1).stage.name);
+    const hold = this.begin(slot, levels, "rejected");
+    for (const { stage } of levels.slice(0, -1)) this.join(hold, this.loadOf(stage, ancestors[stage.name]));
   }
 
   accepted(slot: number): void {
@@ -135,7 +139,7 @@ export class Nests {
     this.holds.delete(slot);
   }
 
-  private count(slot: Slot, levels: Level[]): void {
+  private count(slot: Slot, levels: Level[], claim: Claim): void {
     const { state } = this.context;
     const [root, last] = [itemAt(levels, 0), itemAt(levels, -1).stage.name];
     if (isStocked(root.stage)) this.demandOn(root.stage)[levels.length > 1 ? "nested" : "direct"]++;
@@ -145,18 +149,17 @@ export class Nests {
     if (isFilled && !ancestors) return;
     const demand = this.demandOf(root.name);
     demand.planned++;
+    if (ancestors) {
+      for (const { stage } of levels.slice(0, -1)) {
+        const load = this.loadOf(stage, ancestors[stage.name]);
+        load.addEarlierRow(claim);
+        if (stage === root.stage) demand.most = Math.max(demand.most, load.rows);
+      }
+      return;
+    }
     demand.waiting++;
     const drawn = state.progress.get(candidateId(slot.index, state.nextCandidate(slot.index)))?.items.get(last);
-    if (ancestors) {
-      this.placeUnder(slot, levels, ancestors);
-      this.accepted(slot.index);
-      demand.most = Math.max(demand.most, this.loadOf(root.stage, ancestors[root.stage.name]).rows);
-    } else if (drawn) this.place(slot, levels, drawn);
-  }
-
-  private placeUnder(slot: Slot, levels: Level[], ancestors: Record<string, string>): void {
-    const hold = this.begin(slot, levels, "rejected");
-    for (const { stage } of levels.slice(0, -1)) this.join(hold, this.loadOf(stage, ancestors[stage.name]));
+    if (drawn) this.place(slot, levels, drawn);
   }
 
   /** Gives up the slot's last place. */
@@ -248,7 +251,8 @@ export class Nests {
   }
 
   private loadOf({ name }: SourceStage, id: string | undefined): Load {
-    return entryOf(this.loads, `${name} ${id}`, () => new Load());
+    const loads = entryOf(this.loads, name, () => new Map<string | undefined, Load>());
+    return entryOf(loads, id, () => new Load());
   }
 
   private demandOf(root: string): Demand {

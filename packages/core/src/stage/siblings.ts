@@ -18,7 +18,9 @@ export class Load {
   rows = 0;
   /** Called when a slot leaves. */
   onRoom: (() => void) | undefined;
-  private readonly counts = new Map<string, number>();
+  private tally: Map<string, number> | undefined;
+  /** The rows of earlier commands. Most of their items are full, and nobody asks for their counts. */
+  private readonly earlier: Claim[] = [];
   /** In all buckets. It spares `isFailing` a look-up for each open parent of every slot. */
   private rejections = 0;
 
@@ -26,12 +28,16 @@ export class Load {
     return this.counts.get(key) ?? 0;
   }
 
-  add({ bucket, queue, axes }: Claim, step: 1 | -1): void {
+  addEarlierRow(claim: Claim): void {
+    this.rows++;
+    if (this.tally) this.countRow(claim);
+    else this.earlier.push(claim);
+  }
+
+  add(claim: Claim, step: 1 | -1): void {
     this.rows += step;
-    for (const key of [bucket, ...axes]) addTo(this.counts, key, step);
-    // An item that was drawn is not put back.
-    if (step > 0) addTo(this.counts, queue, 1);
-    else this.onRoom?.();
+    this.countClaim(claim, step);
+    if (step < 0) this.onRoom?.();
   }
 
   settle({ bucket }: Claim, outcome: "accepted" | "rejected"): void {
@@ -45,6 +51,26 @@ export class Load {
     return (
       this.count(`rejected ${bucket}`) >= FREE_REJECTIONS * (1 + this.count(`accepted ${bucket}`)) + this.count(bucket)
     );
+  }
+
+  private get counts(): Map<string, number> {
+    if (!this.tally) {
+      this.tally = new Map();
+      for (const claim of this.earlier.splice(0)) this.countRow(claim);
+    }
+    return this.tally;
+  }
+
+  private countRow(claim: Claim): void {
+    this.countClaim(claim, 1);
+    this.settle(claim, "accepted");
+  }
+
+  private countClaim({ bucket, queue, axes }: Claim, step: 1 | -1): void {
+    const { counts } = this;
+    for (const key of [bucket, ...axes]) addTo(counts, key, step);
+    // An item that was drawn is not put back.
+    if (step > 0) addTo(counts, queue, 1);
   }
 }
 

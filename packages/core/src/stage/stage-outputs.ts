@@ -3,8 +3,9 @@ import { entryOf } from "../base/tally.js";
 import type { ReplyEvent } from "../call/events.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { outputOf, readBack, showsWhole } from "../flavor/read-back.js";
-import { routeOf, type Stage } from "../flavor/route.js";
+import { givenBy, routeOf, type Stage } from "../flavor/route.js";
 import type { StageRecord } from "../lint/once-per-item.js";
+import type { PlanValues } from "../plan/plan.js";
 import { asText } from "../prompt/template.js";
 import type { CorpusRecord, Labels, Row } from "../record/record.js";
 import { Turns } from "../record/turns.js";
@@ -27,21 +28,21 @@ export function stageRecord({ name, linted }: Stage, given: Row, labels: Labels,
   return { id, fields: texts.fields, labels, item: given[`${name}_id`]?.toString() };
 }
 
-function replyOf({ format }: Stage, reply: ReplyEvent["reply"], messages: ReplyEvent["prompt"]): unknown {
-  const { text } = withReasoningApart(reply, { messages }, format?.tags);
-  const parsed = format?.parse(text);
+function givenByReply(stage: Stage, reply: ReplyEvent["reply"], messages: ReplyEvent["prompt"]): Row {
+  const { text, reasoning = "" } = withReasoningApart(reply, { messages }, stage.format?.tags);
+  const parsed = stage.format?.parse(text);
   // An edit may have changed the form that the stage asks for.
-  return parsed && "value" in parsed ? parsed.value : text;
+  return givenBy(stage, { value: parsed && "value" in parsed ? parsed.value : text, extras: { reasoning } });
 }
 
 function givenIn(event: Output, stage: Stage): Row {
   if (event.type === "draw") return event.item.values;
   if (event.stage !== stage.name) return {};
   if (event.type === "value") return { [stage.name]: event.value };
-  if (event.type === "reply") return { [stage.name]: replyOf(stage, event.reply, event.prompt) };
+  if (event.type === "reply") return givenByReply(stage, event.reply, event.prompt);
   const { prompt, output, reasoning } = event.line;
   const reply = { text: asText(output), reasoning };
-  return { [stage.name]: prompt ? replyOf(stage, reply, prompt as ReplyEvent["prompt"]) : output };
+  return prompt ? givenByReply(stage, reply, prompt as ReplyEvent["prompt"]) : { [stage.name]: output };
 }
 
 /** Finds what each stage wrote for a finished row: in the row, which the user may have edited, and in the journal. */
@@ -53,18 +54,28 @@ export class StageOutputs {
   constructor(
     private readonly flavor: Flavor,
     private readonly journal: string | undefined,
+    /** The stages whose outputs are wanted. */
+    private readonly wanted = new Set(
+      flavor.config.stages.flatMap(({ name, rules }) => (rules.length > 0 ? name : [])),
+    ),
   ) {}
+
+  /** The variables that a candidate's stages gave, as far as the journal has them. */
+  async givenTo(id: string, values: PlanValues): Promise<Row> {
+    const { file, offsets } = await this.currentIndex();
+    const places = offsets.get(id) ?? {};
+    const given = routeOf(this.flavor.stages, values).map((stage) => {
+      const at = places[stage.name];
+      return file && at ? givenIn(file.read<Output>(at), stage) : {};
+    });
+    file?.close();
+    return Object.assign({}, ...given);
+  }
 
   /** `whole` is false where some or all of the output is lost. */
   async read(stage: Stage, rows: readonly CorpusRecord[]): Promise<{ record: StageRecord; whole: boolean }[]> {
     const { flavor } = this;
-    let index: Index;
-    // A check that must buy a verdict mends a damaged journal, which puts another file in its place.
-    for (let inode = this.inode(); ; inode = this.inode()) {
-      index = await entryOf(this.indexes, inode, () => this.index());
-      if (inode === this.inode()) break;
-    }
-    const { file, offsets } = index;
+    const { file, offsets } = await this.currentIndex();
     try {
       return rows.map((row) => {
         const places = offsets.get(row.id ?? "") ?? {};
@@ -84,6 +95,15 @@ export class StageOutputs {
     }
   }
 
+  /** A check that must buy a verdict mends a damaged journal, which puts another file in its place. */
+  private async currentIndex(): Promise<Index> {
+    for (;;) {
+      const inode = this.inode();
+      const index = await entryOf(this.indexes, inode, () => this.index());
+      if (inode === this.inode()) return index;
+    }
+  }
+
   private inode(): number | undefined {
     return this.journal ? statSync(this.journal, { throwIfNoEntry: false })?.ino : undefined;
   }
@@ -93,13 +113,12 @@ export class StageOutputs {
     if (!this.journal) return { offsets };
     const rules = this.flavor.config.stages.flatMap((stage) => stage.rules);
     const judges = new Set(rules.flatMap(({ id, judge }) => (judge ? id : [])));
-    const checked = new Set(this.flavor.config.stages.flatMap(({ name, rules }) => (rules.length > 0 ? name : [])));
     const file = await replayJournal<EngineEvent | ReplyEvent>(this.journal, (event, offset) => {
       // A judge is measured on what it rejected too.
       if (event.type === "reject" && !event.findings.some(({ rule }) => judges.has(rule))) offsets.delete(event.id);
       // A draw holds the item's ancestors too. A trace is what a snapshot still had of a damaged journal.
       const isOutput = event.type === "reply" || event.type === "value" || event.type === "trace";
-      if (event.type === "draw" || (isOutput && checked.has(event.stage))) {
+      if (event.type === "draw" || (isOutput && this.wanted.has(event.stage))) {
         const id = event.type === "reply" ? event.owner : event.type === "trace" ? event.line.id : event.id;
         entryOf(offsets, id, (): Record<string, number> => ({}))[event.stage] = offset;
       }

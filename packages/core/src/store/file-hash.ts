@@ -1,6 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { entryOf } from "../base/tally.js";
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -12,8 +13,8 @@ export interface Mark {
 
 export const EMPTY: Mark = { bytes: 0, crc: 0 };
 
-const known = new Map<string, { stamp: string; hash: Hash }>();
-const starts: typeof known = new Map();
+/** By path: the hashes of a file's starts, by their lengths. */
+const known = new Map<string, { stamp: string; starts: Map<number, Hash> }>();
 
 export function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -51,8 +52,7 @@ export function startsWith(path: string, { bytes, crc }: Mark): boolean {
   return stampOf(path) !== undefined && sizeOf(path) >= bytes && markOf(path, bytes).crc === crc;
 }
 
-function hashing(path: string, bytes?: number, from?: number): Hash {
-  const hash = createHash("sha256");
+function hashing(path: string, bytes?: number, from?: number, hash = createHash("sha256")): Hash {
   for (const chunk of chunksOf(path, bytes, from)) hash.update(chunk);
   return hash;
 }
@@ -61,25 +61,21 @@ export function hashOfPart(path: string, bytes?: number, from?: number): string 
   return hashing(path, bytes, from).digest("hex");
 }
 
-/** A file is read again only if it has changed. */
-function hashingAll(path: string): Hash | undefined {
+/**
+ * A sha256 that has taken in the start of a file, and can take more. Undefined if there is no file. Until the file
+ * changes, it goes on from the longest start that has been hashed. @internal
+ */
+export function hashingStart(path: string, bytes?: number): Hash | undefined {
   const stamp = stampOf(path);
   if (stamp === undefined) return undefined;
-  if (known.get(path)?.stamp !== stamp) known.set(path, { stamp, hash: hashing(path) });
-  return known.get(path)?.hash.copy();
+  if (known.get(path)?.stamp !== stamp) known.delete(path);
+  const { starts } = entryOf(known, path, () => ({ stamp, starts: new Map<number, Hash>() }));
+  const end = bytes ?? sizeOf(path);
+  const from = Math.max(0, ...[...starts.keys()].filter((length) => length <= end));
+  return entryOf(starts, end, () => hashing(path, end - from, from, starts.get(from)?.copy())).copy();
 }
 
-/** A sha256 that has taken in the start of a file, which the caller has checked, and can take more. @internal */
-export function hashingStart(path: string, { bytes, crc }: Mark): Hash {
-  const stamp = `${bytes} ${crc}`;
-  let start = starts.get(path);
-  if (start?.stamp !== stamp)
-    start = { stamp, hash: (bytes === sizeOf(path) && hashingAll(path)) || hashing(path, bytes) };
-  starts.set(path, start);
-  return start.hash.copy();
-}
-
-/** A file's sha256, or undefined if there is none. */
-export function hashOf(path: string): string | undefined {
-  return hashingAll(path)?.digest("hex");
+/** The sha256 of a file or of its first `bytes`, or undefined if there is no file. */
+export function hashOf(path: string, bytes?: number): string | undefined {
+  return hashingStart(path, bytes)?.digest("hex");
 }

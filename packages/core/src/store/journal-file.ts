@@ -6,7 +6,7 @@ import { BlockCache } from "./block-cache.js";
 import { EMPTY, type Mark } from "./file-hash.js";
 import { BLOCK_START, type Block, blockAt, decodeBlock } from "./journal-block.js";
 import { NEWLINE } from "./line-buffer.js";
-import { lineAt } from "./scan-lines.js";
+import { LinePages } from "./scan-lines.js";
 
 /** `offset` is where the event's line starts, in the journal as it would be with no block packed. */
 export type Listener<Event> = (event: Event, offset: number) => void;
@@ -37,6 +37,7 @@ export class JournalFile {
   isJournal = true;
   private stretches: Stretch[] = [];
   private descriptor: number | undefined;
+  private pages: LinePages | undefined;
   private inode: number | undefined;
   private buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   private readonly cache = new BlockCache();
@@ -80,17 +81,18 @@ export class JournalFile {
   /** The event at an offset, which may have been appended since the file was opened. */
   read<Event>(offset: number): Event {
     const descriptor = this.open();
+    this.pages ??= new LinePages(descriptor);
     const stretch = offset < this.packed.bytes ? this.stretchAt(offset) : undefined;
-    if (!stretch) return JSON.parse(lineAt(descriptor, offset + this.fileBytes - this.end.bytes));
+    if (!stretch) return JSON.parse(this.pages.lineAt(offset + this.fileBytes - this.end.bytes));
     const within = offset - stretch.before.bytes;
-    if (!stretch.block) return JSON.parse(lineAt(descriptor, stretch.at + within));
+    if (!stretch.block) return JSON.parse(this.pages.lineAt(stretch.at + within));
     return JSON.parse(this.cache.lineAt(stretch.before.bytes, within, () => this.linesOf(stretch)));
   }
 
   /** A later read opens the file again. */
   close(): void {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    this.descriptor = this.pages = undefined;
   }
 
   private open(): number {

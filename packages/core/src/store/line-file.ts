@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { chunksOf, EMPTY, hashOfPart, type Mark, sizeOf } from "./file-hash.js";
+import { chunksOf, EMPTY, hashOfPart, type Mark, markOf, sizeOf } from "./file-hash.js";
 import { diskStop } from "./journal.js";
 import { LineBuffer } from "./line-buffer.js";
 
@@ -106,6 +106,7 @@ export class LineFile {
   dropStart(bytes: number): void {
     this.flush();
     onDisk(() => this.redraft(chunksOf(this.draft, undefined, bytes)));
+    this.mark = onDisk(() => markOf(this.draft));
   }
 
   /** `durable` is for a file that the journal could not rebuild, or that someone may take away at once. */
@@ -145,19 +146,12 @@ export class LineFile {
     const descriptor = openEmpty(next);
     closeSync(this.descriptor);
     [this.descriptor, this.borrowed] = [descriptor, 0];
-    let [bytes, crc] = [0, 0];
     try {
-      for (const part of parts) {
-        for (const chunk of part) {
-          writeFileSync(descriptor, chunk);
-          [bytes, crc] = [bytes + chunk.length, crc32(chunk, crc)];
-        }
-      }
+      for (const part of parts) for (const chunk of part) writeFileSync(descriptor, chunk);
       renameSync(next, this.draft);
     } finally {
       rmSync(next, { force: true });
     }
-    this.mark = { bytes, crc };
   }
 }
 

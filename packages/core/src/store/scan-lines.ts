@@ -51,3 +51,31 @@ export function lineAt(descriptor: number, offset: number): string {
     return scratch.toString("utf8", 0, end < 0 ? read : end);
   }
 }
+
+const PAGE_BYTES = 1 << 15;
+const PAGES = 128;
+
+/** Reads lines of a file that only grows. Rows are read in about the order of their lines, so most need no system call. */
+export class LinePages {
+  private readonly pages: { start: number; bytes: Buffer }[] = [];
+  private readonly buffers: Buffer[] = [];
+
+  constructor(private readonly descriptor: number) {}
+
+  lineAt(offset: number): string {
+    const within = offset % PAGE_BYTES;
+    const bytes = this.pageAt(offset - within);
+    const end = bytes.indexOf(NEWLINE, within);
+    return end < 0 ? lineAt(this.descriptor, offset) : bytes.toString("utf8", within, end);
+  }
+
+  private pageAt(start: number): Buffer {
+    const place = (start / PAGE_BYTES) % PAGES;
+    const page = this.pages[place];
+    if (page?.start === start) return page.bytes;
+    const buffer = this.buffers[place] ?? Buffer.allocUnsafe(PAGE_BYTES);
+    const bytes = buffer.subarray(0, readSync(this.descriptor, buffer, 0, PAGE_BYTES, start));
+    [this.buffers[place], this.pages[place]] = [buffer, { start, bytes }];
+    return bytes;
+  }
+}

@@ -29,7 +29,7 @@ export function duplicate(options: Record<string, unknown>): Omit<CorpusRule<Dup
   const memory: RuleMemory<[Int32Array, Int32Array, string[], string[]]> = {
     save: () => [lows.keys(), highs.toArray(), pages, openPage],
     restore([savedLows, savedHighs, savedPages, ids]) {
-      lows.addAll(savedLows);
+      lows.restore(savedLows);
       highs.pushAll(savedHighs);
       for (const page of savedPages) pages.push(page);
       openPage.push(...ids);

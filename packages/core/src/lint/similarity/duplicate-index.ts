@@ -107,7 +107,7 @@ export class DuplicateIndex {
   /** `recall` gives the shingles of a saved row, or of several of which it is one. */
   restore({ bands, outlines }: SavedIndex, recall: (row: number) => number[][]): void {
     for (const [band, [keys, rows]] of bands.entries()) {
-      itemAt(this.#bands, band).keys.addAll(keys);
+      itemAt(this.#bands, band).keys.restore(keys);
       itemAt(this.#bands, band).rows.pushAll(rows);
     }
     this.#outlines.restore(outlines);

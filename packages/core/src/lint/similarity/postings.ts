@@ -12,7 +12,14 @@ export class IntList {
   }
 
   pushAll(values: Int32Array): void {
-    for (let index = 0; index < values.length; index++) this.push(values[index] ?? 0);
+    for (let done = 0; done < values.length; ) {
+      const within = this.length & IN_PAGE;
+      if (within === 0) this.#pages.push(new Int32Array(IN_PAGE + 1));
+      const part = values.subarray(done, done + IN_PAGE + 1 - within);
+      this.#pages.at(-1)?.set(part, within);
+      done += part.length;
+      this.length += part.length;
+    }
   }
 
   toArray(): Int32Array {
@@ -50,10 +57,19 @@ export class Postings {
     }
   }
 
-  addAll(keys: Int32Array): void {
-    // Room for them all at once saves linking each again as the table doubles.
-    if (this.#links.length === 0) this.#newest = new Int32Array(2 ** (32 - Math.clz32(keys.length | 32))).fill(-1);
-    for (let index = 0; index < keys.length; index++) this.add(keys[index] ?? 0);
+  /** Fills an empty table with what `keys` gave. */
+  restore(keys: Int32Array): void {
+    const newest = new Int32Array(2 ** (32 - Math.clz32(keys.length | 32))).fill(-1);
+    const links = new Int32Array(2 * keys.length);
+    for (let entry = 0; entry < keys.length; entry++) {
+      const key = keys[entry] ?? 0;
+      const slot = key & (newest.length - 1);
+      links[2 * entry] = key;
+      links[2 * entry + 1] = newest[slot] ?? -1;
+      newest[slot] = entry;
+    }
+    this.#newest = newest;
+    this.#links.pushAll(links);
   }
 
   /** By entry. */

@@ -9,6 +9,7 @@ import { hashOf } from "../../store/file-hash.js";
 import { RUN_FILES } from "../../store/run-folder.js";
 import type { RunState } from "../../store/run-state.js";
 import { carryEdit } from "./carry-edit.js";
+import { splitAtEnd } from "./cut-short.js";
 import { dropped, madeElsewhere, type StrayLine, valuesOf } from "./dataset-lines.js";
 import { hiddenBy, isKnown, type Known, matchLines, type ReadRow } from "./match-lines.js";
 import { orderlyManifest, rowsBeforeKill, rowsShown, type Witnesses } from "./witnesses.js";
@@ -65,6 +66,22 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
     };
   }
 
+  const orderly = orderlyManifest(witnesses, state.history.length);
+  const written = orderly ? Number.POSITIVE_INFINITY : state.last.written;
+  const sorted = written || state.last.command;
+  const isEdit = (offset: number): boolean => (read(offset) as EngineEvent).type === "edit";
+  const isResaved = orderly !== undefined && sha256 !== orderly.outputs[RUN_FILES.dataset]?.sha256;
+  // Rows are appended as they are accepted, so the file once held every row up to the newest that it has.
+  let held = Math.max(written, rowsBeforeKill(folder, witnesses));
+
+  // Once rows have been changed or taken back, the journal no longer says what Agar wrote.
+  const split = state.revoked.every(({ at }) => at < sorted) && splitAtEnd({ path, sha256 }, state, sorted, read);
+  if (split && !split.lacking.some((offset) => offset >= sorted && isEdit(offset))) {
+    for (const offset of split.held) if (offset >= held && !(state.edited && isEdit(offset))) held = offset + 1;
+    counts.restored = split.lacking.filter((offset) => offset < held).length;
+    return { sha256, events, counts, shown: held, touched: isResaved || counts.restored > 0, journalLags: false };
+  }
+
   const current = new Map<number, Known>();
   for (const [slot, offset] of state.rowOffsets.entries()) if (offset) current.set(slot, { slot, offset });
   const revoked = state.revoked.flatMap(({ row, at }) =>
@@ -74,14 +91,8 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   const found = lines.filter(isKnown);
   const strays = lines.filter((line): line is StrayLine => line !== undefined && !isKnown(line));
 
-  const orderly = orderlyManifest(witnesses, state.history.length);
-  const written = orderly ? Number.POSITIVE_INFINITY : state.last.written;
-  const placeOf = ({ slot, offset }: Known): number =>
-    offset < (written || state.last.command) ? slot : MAX_ROWS + offset;
-  const isEdit = ({ offset }: Known): boolean => (read(offset) as EngineEvent).type === "edit";
-  // Rows are appended as they are accepted, so the file once held every row up to the newest that it has.
-  let held = Math.max(written, rowsBeforeKill(folder, witnesses));
-  for (const row of found) if (row.offset >= held && !isEdit(row)) held = row.offset + 1;
+  const placeOf = ({ slot, offset }: Known): number => (offset < sorted ? slot : MAX_ROWS + offset);
+  for (const { offset } of found) if (offset >= held && !isEdit(offset)) held = offset + 1;
   // An old copy knows nothing of later rows, and a file with none of the run's rows is no edit of it.
   const knewUntil = found.reduce((until, { revokedAt = until }) => Math.min(until, revokedAt), held);
   const isEdited = found.length > 0 && !state.datasets.has(sha256);
@@ -94,7 +105,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
       counts.reshaped += Number(reshaped);
       counts.changed++;
     } else if (row.found) continue;
-    else if (isEdited && !isHidden(row) && (row.offset < knewUntil || isEdit(row))) {
+    else if (isEdited && !isHidden(row) && (row.offset < knewUntil || isEdit(row.offset))) {
       events.push(dropped(read(row.offset), `Deleted from ${RUN_FILES.dataset}.`));
       counts.deleted++;
     } else if (row.offset < held) counts.restored++;
@@ -118,7 +129,6 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   };
   const isReordered =
     written > 0 && found.some((row, index) => index > 0 && placeOf(row) < placeOf(itemAt(found, index - 1)));
-  const isResaved = orderly ? sha256 !== orderly.outputs[RUN_FILES.dataset]?.sha256 : isReordered;
-  const touched = !verbatim || isResaved || Object.values(counts).some(Boolean);
+  const touched = !verbatim || (orderly ? isResaved : isReordered) || Object.values(counts).some(Boolean);
   return { sha256, events: events.concat(rows), counts, shown: held, touched, journalLags: strays.some(isAhead) };
 }

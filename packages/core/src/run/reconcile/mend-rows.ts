@@ -46,6 +46,8 @@ function givenUp(label: CandidateLabel, wasFinished: boolean): RejectEvent {
 export class MendedRows {
   /** Rows that only the dataset still had. */
   recovered = 0;
+  /** Some of those may lack their lines in other outputs. */
+  mayLackOutputs = false;
   private readonly slots = new Map<number, Candidate[]>();
   private values: PlanValues[] = [];
   private unreadable = false;
@@ -160,6 +162,7 @@ export class MendedRows {
       if (!record) continue;
       const path = join(this.folder, file);
       const verified = hashOf(path) === hashes[file];
+      this.mayLackOutputs ||= this.recovered > 0 && (!verified || !hashes[file]);
       await scanSavedLines(path, (line) => {
         const row = rows.get(readLine(line)?.record.id ?? "");
         if (row && (verified || !row.outputs?.[name])) row.outputs = { ...row.outputs, [name]: line };

@@ -238,8 +238,9 @@ export async function mendJournal(folder: string, witnesses: Witnesses, target: 
     for (const event of rows.events(horizon, orderly?.status === "complete", verified)) add(event);
 
     add(flavor);
-    // Rows are linted again unless the dataset is, to the byte, one that had passed this flavor.
-    if (verified && flavor.version <= (history.at(-1)?.flavor_version ?? flavor.version)) add({ type: "linted" });
+    // Rows are linted again unless the dataset is, to the byte, one that had passed this flavor, with its outputs.
+    const isSameFlavor = flavor.version <= (history.at(-1)?.flavor_version ?? flavor.version);
+    if (verified && isSameFlavor && !rows.mayLackOutputs) add({ type: "linted" });
     else add({ type: "drop", ids: [...found.drop, ...(manifest?.recovery?.drop ?? [])] });
     const cap = capToKeep(witnesses, history.length, ledgers.calls.cap, config);
     if (cap) add(cap);

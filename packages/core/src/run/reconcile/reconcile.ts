@@ -87,7 +87,8 @@ export function disagreements(
     reshaped + added > 0 &&
       apart.length > 0 &&
       `Added or removed turns do not reach ${apart.join(" or ")}. An added row does on a resume, if it holds all the parts.`,
-    restored > 0 && `It is damaged or an old copy, so the journal supplies ${plural(restored, "row")}.`,
+    restored > 0 &&
+      `It is cut short, damaged or an old copy, so the journal supplies ${plural(restored, "row")}. To remove the last rows, use agar check --fix --drop.`,
     unused > 0 && `Left out, as unreadable, in no bucket, or removed before: ${plural(unused, "line")}.`,
     copy && `Your version is ${copy}.`,
   ].filter(Boolean);
