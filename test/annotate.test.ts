@@ -4,12 +4,11 @@ import { annotate, check, previewAnnotate, run, status } from "agar";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { scripted } from "./support/models.js";
-import { agar, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
+import { agar, jsonl, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
 
 beforeEach(() => void vi.stubEnv("AGAR_CACHE", scratch()));
 
 const ask = "Is it about a {{ cat }}, or {user}?";
-const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const out = (name = "out.jsonl") => join(scratch(), name);
 const times = (count, value) => Array(count).fill(value);
 

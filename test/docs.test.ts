@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { scriptedModels } from "../flavors/orange-preference/scripted-writer.test-support.js";
 import manifest from "../package.json";
 import { chatWriter, DRAFT, designReply, FACTS } from "./support/drafts.js";
-import { scratch, simulate, TINY } from "./support/runs.js";
+import { jsonl, scratch, simulate, TINY } from "./support/runs.js";
 
 const pages = [
   "README.md",
@@ -18,7 +18,6 @@ const pages = [
 ].filter((page) => page.endsWith(".md"));
 const blocksOf = (page) => [...readFileSync(page, "utf8").matchAll(/^```(\w*)(?: title=(\S+))?\n(.*?)^```/gms)];
 const commandsOf = (text) => text.replaceAll("\\\n", " ").match(/^agar .*?(?= +#|$)/gm) ?? [];
-const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const chat = (user, assistant, more = {}) => ({
   messages: [
     { role: "user", content: user },

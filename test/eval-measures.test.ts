@@ -3,9 +3,7 @@ import { dirname, join } from "node:path";
 import { previewEval, run } from "agar";
 import { expect, it } from "vitest";
 import { answering, answersFile, judgeFailing, measure } from "./support/answers.js";
-import { rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
-
-const jsonl = (rows) => rows.map((row) => JSON.stringify(row)).join("\n");
+import { jsonl, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
 
 /** A user's own flavor, with no module. */
 function flavorWith(sets, measures, graders = "") {

@@ -1,36 +1,16 @@
+import { readFileSync } from "node:fs";
 import { previewRun, topup } from "agar";
 import { expect, test } from "vitest";
 import { flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
 import { rowsOf } from "./support/runs.js";
 
-const MODULE = `
-import { callKeys, defineStageKind, z } from "agar/kit";
-
-export const kinds = {
-  relay: defineStageKind({
-    keys: { ...callKeys, laps: z.int().min(1) },
-    compile(config, build) {
-      const plan = build.request(config, [], { sees: ["draft"] });
-      return {
-        async run(step) {
-          let draft = "nothing";
-          for (let lap = 0; lap < config.laps; lap++) {
-            const answer = await step.ask(plan, plan.render({ ...step.scope, draft }));
-            if ("rejection" in answer) return answer;
-            draft = answer.value;
-          }
-          return { value: draft };
-        },
-      };
-    },
-  }),
-};`;
+const MODULE = readFileSync("examples/own-kind/module.ts", "utf8");
 
 function relay(more = {}) {
   const stages = [{ name: "doc", kind: "relay", laps: 3, model: "writer", prompt: "Improve {{ draft }}", ...more }];
-  const parts = { count: 9, module: "module.js", stages, record: { text: "{{ doc }}" } };
-  return flavorOf({ ...parts, rules: [{ id: "no-spam", ban: ["spam"] }] }, { "module.js": MODULE });
+  const parts = { count: 9, module: "module.ts", stages, record: { text: "{{ doc }}" } };
+  return flavorOf({ ...parts, rules: [{ id: "no-spam", ban: ["spam"] }] }, { "module.ts": MODULE });
 }
 
 test("a module's own kind is estimated, linted and resumed, though it gives only its run", async () => {

@@ -3,7 +3,7 @@ import { audit, fix, previewRun, resume, run, status, topup } from "agar";
 import { expect, test } from "vitest";
 import { ask, flavorOf, start } from "./support/flavors.js";
 import { scripted } from "./support/models.js";
-import { rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
+import { jsonl, rowsOf, scratch, simulate, writeScratch } from "./support/runs.js";
 
 const chat = (n, more = {}) => ({
   messages: [
@@ -13,7 +13,6 @@ const chat = (n, more = {}) => ({
   metadata: { topic: `topic ${n}` },
   ...more,
 });
-const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const chats = (count) => jsonl(Array.from({ length: count }, (_, index) => chat(index + 1)));
 
 function rewrite(input, { prompt = "Rewrite {{ old.assistant }}", file = "old.jsonl", ...more } = {}) {

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { type EvalResult, type EvaluateOptions, evaluate, type Model, type ModelReply, type ModelRequest } from "agar";
-import { scratch, writeScratch } from "./runs.js";
+import { type EvalResult, type EvaluateOptions, evaluate, type ModelReply } from "agar";
+import { scripted } from "./models.js";
+import { jsonl, scratch, writeScratch } from "./runs.js";
 
 export function answersFile(rows: readonly object[]): string {
-  return writeScratch("answers.jsonl", rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  return writeScratch("answers.jsonl", jsonl(rows));
 }
 
 /** Evaluates into a folder that is removed when the test ends, and with no keys. */
@@ -12,20 +13,8 @@ export function measure(flavor: string, options: EvaluateOptions): Promise<EvalR
 }
 
 /** A model that replies to the last message, and keeps its requests. */
-export function answering(
-  name: string,
-  reply: (prompt: string) => string | ModelReply,
-): Model & { requests: ModelRequest[] } {
-  const requests: ModelRequest[] = [];
-  return {
-    name,
-    requests,
-    async generate(request) {
-      requests.push(request);
-      const given = reply(request.messages.at(-1)?.content ?? "");
-      return typeof given === "string" ? { text: given } : given;
-    },
-  };
+export function answering(name: string, reply: (prompt: string) => string | ModelReply): ReturnType<typeof scripted> {
+  return scripted((_, { messages }) => reply(messages.at(-1)?.content ?? ""), name);
 }
 
 /** A judge that fails the transcripts which hold `mark`. */

@@ -14,11 +14,11 @@ export function scripted(
     name,
     prompts: [],
     requests: [],
-    async generate(request, { key }) {
+    async generate(request, context) {
       const prompt = request.messages.map(({ content }) => content).join("\n");
       model.prompts.push(prompt);
       model.requests.push(request);
-      const reply = script(prompt, request) ?? `Text ${key}.`;
+      const reply = script(prompt, request) ?? `Text ${context.key}.`;
       return typeof reply === "string" ? { text: reply } : reply;
     },
   };

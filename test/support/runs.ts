@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { increment } from "@agar/core/base/tally.js";
 import { type Simulator, type SimulatorOptions, startSimulator } from "@agar/simulator";
 import { onTestFinished } from "vitest";
 
@@ -40,7 +41,7 @@ export function rowsOf(...path: string[]): any[] {
 
 export function countBy<T>(items: readonly T[], key: (item: T) => unknown): Record<string, number> {
   const counts: Record<string, number> = {};
-  for (const item of items) counts[String(key(item))] = (counts[String(key(item))] ?? 0) + 1;
+  for (const item of items) increment(counts, String(key(item)));
   return counts;
 }
 
@@ -74,3 +75,5 @@ export function copyOf(folder: string): string {
   cpSync(folder, copy, { recursive: true, preserveTimestamps: true });
   return copy;
 }
+
+export const jsonl = (rows: readonly unknown[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
@@ -23,9 +23,4 @@ export function chat(id: string | number, answer = "Yes.", metadata: Row = {}): 
     { role: "assistant", content: answer },
   ];
   return { id: String(id), messages, metadata };
-}
-
-export function rowsOf(path: string): Row[] {
-  const lines = readFileSync(path, "utf8").trimEnd().split("\n");
-  return lines.map((line) => JSON.parse(line));
 }

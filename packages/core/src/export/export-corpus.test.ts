@@ -4,9 +4,10 @@ import fc from "fast-check";
 import { asyncBufferFromFile, parquetReadObjects } from "hyparquet";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { rowsOf } from "../../../../test/support/runs.js";
 import { TEMPLATES, writeTokenizer } from "../render/tokenizer.test-support.js";
 import { split, take } from "./choose.js";
-import { chat, rowsOf, workspace } from "./corpus.test-support.js";
+import { chat, workspace } from "./corpus.test-support.js";
 import { exportCorpus } from "./export-corpus.js";
 import { measureTokens, showRow } from "./inspect.js";
 

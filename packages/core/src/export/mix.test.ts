@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
+import { rowsOf } from "../../../../test/support/runs.js";
 import { TEMPLATES, writeTokenizer } from "../render/tokenizer.test-support.js";
-import { chat, rowsOf, workspace } from "./corpus.test-support.js";
+import { chat, workspace } from "./corpus.test-support.js";
 import { mix } from "./mix.js";
 
 const { root, fresh, corpus } = workspace();

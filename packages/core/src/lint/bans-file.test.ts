@@ -1,16 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { writeScratch } from "../../../../test/support/runs.js";
 import { readBans } from "./bans-file.js";
 
-const folder = mkdtempSync(join(tmpdir(), "agar-bans-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function read(name, text) {
-  writeFileSync(join(folder, name), text);
-  return readBans(join(folder, name));
-}
+const read = (name, text) => readBans(writeScratch(name, text));
 
 it.each([
   ["bans.txt", "delve\n#1 pick\n"],
@@ -80,9 +73,10 @@ it("takes no phrase of a table for its title", () => {
 });
 
 it("finds eval sets beside the file, and locates keys", () => {
-  const { configs, locate } = read("a.yaml", "rules:\n  - id: e\n    against: [set.jsonl, 'hf://datasets/a/b']");
-  expect(configs[0].against).toEqual([join(folder, "set.jsonl"), "hf://datasets/a/b"]);
-  expect(locate(0, "against")).toBe(`${join(folder, "a.yaml")}:3`);
+  const file = writeScratch("a.yaml", "rules:\n  - id: e\n    against: [set.jsonl, 'hf://datasets/a/b']");
+  const { configs, locate } = readBans(file);
+  expect(configs[0].against).toEqual([join(dirname(file), "set.jsonl"), "hf://datasets/a/b"]);
+  expect(locate(0, "against")).toBe(`${file}:3`);
 });
 
 it.each([

@@ -1,10 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { scratch } from "../../../../test/support/runs.js";
 import { startHub } from "../../../simulator/src/hub.js";
 import { inJob } from "../base/job.js";
 import { readCorpus, readPrompts } from "../standalone.js";
@@ -13,11 +13,8 @@ import { JsonSplitter } from "./json-splitter.js";
 import { parseJsonLine, readLines } from "./lines.js";
 import { locateFiles } from "./locate.js";
 
-const root = mkdtempSync(join(tmpdir(), "agar-read-"));
-afterAll(() => rmSync(root, { recursive: true }));
-
 function folder(files) {
-  const path = mkdtempSync(join(root, "case-"));
+  const path = scratch();
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(path, name)), { recursive: true });
     writeFileSync(join(path, name), content);
