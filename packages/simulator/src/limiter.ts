@@ -15,10 +15,10 @@ class Bucket {
   #level: number;
   #filledAt = performance.now();
 
-  constructor(name: Allowance["name"], perMinute: number, burstSeconds: number) {
+  constructor(name: Allowance["name"], perMinute: number) {
     this.#name = name;
     this.#limit = perMinute;
-    this.#capacity = Math.max(1, (perMinute * burstSeconds) / 60);
+    this.#capacity = Math.max(1, perMinute / 60); // A second's allowance can be saved up.
     this.#level = this.#capacity;
   }
 
@@ -54,9 +54,9 @@ export class Limiter {
   readonly #buckets: Bucket[] = [];
   readonly #concurrent: number;
 
-  constructor({ requestsPerMinute, tokensPerMinute, concurrent = Infinity, burstSeconds = 1 }: RateLimitOptions) {
-    if (requestsPerMinute) this.#buckets.push(new Bucket("requests", requestsPerMinute, burstSeconds));
-    if (tokensPerMinute) this.#buckets.push(new Bucket("tokens", tokensPerMinute, burstSeconds));
+  constructor({ requestsPerMinute, tokensPerMinute, concurrent = Infinity }: RateLimitOptions) {
+    if (requestsPerMinute) this.#buckets.push(new Bucket("requests", requestsPerMinute));
+    if (tokensPerMinute) this.#buckets.push(new Bucket("tokens", tokensPerMinute));
     this.#concurrent = concurrent;
   }
 

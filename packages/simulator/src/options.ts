@@ -78,8 +78,6 @@ export interface RateLimitOptions {
   requestsPerMinute?: number;
   tokensPerMinute?: number;
   concurrent?: number;
-  /** How much of the allowance can be saved up. Default: 1. */
-  burstSeconds?: number;
   /** False sends neither rate-limit headers nor `retry-after`. */
   headers?: boolean;
 }

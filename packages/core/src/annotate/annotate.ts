@@ -1,3 +1,4 @@
+import type { Census } from "../audit/measures.js";
 import { labelText, MISSING, OTHERS } from "../audit/mix.js";
 import { AgarError } from "../base/errors.js";
 import { plural } from "../base/format.js";
@@ -16,7 +17,7 @@ import { readLabelFile } from "./labels.js";
 import { offeredRule } from "./question-rule.js";
 import { type Hearing, type Rater, raterOf } from "./rater.js";
 import type { AnnotateOptions, Annotation, AnnotationResult } from "./result.js";
-import { type Census, Draw, inWindows, type NamedRow, namedRows, type RowOptions } from "./rows.js";
+import { Draw, inWindows, type NamedRow, namedRows, type RowOptions } from "./rows.js";
 import { Verdicts } from "./tally.js";
 
 export interface AnnotatePreview extends Forecast, Census {}

@@ -5,7 +5,7 @@ import { bump } from "../base/tally.js";
 import { type Estimate, wilsonAround } from "../eval/statistics.js";
 import { rowHash } from "../record/row-hash.js";
 import type { Answers } from "./answers.js";
-import { areUnlike, corrected, estimateOf, kappaOf, type Pair } from "./estimates.js";
+import { areUnlike, corrected, estimateOf, kappaOf, once, type Pair } from "./estimates.js";
 import { type LabelFile, nameIds } from "./labels.js";
 import type { Annotation, Answer, Comparison, Correction, Disagreement, Figure } from "./result.js";
 import type { NamedRow } from "./rows.js";
@@ -137,17 +137,8 @@ export class Comparer {
     for (const measure of file.answers.measures) {
       const pairs = labelled.map(({ label, verdict }): Pair => [measure.valueOf(label), measure.valueOf(verdict)]);
       const others = unlabelled.valuesOf(measure);
-      if (
-        areUnlike(
-          pairs.map(([, verdict]) => [verdict, 1]),
-          others,
-        )
-      )
-        return none(NOT_RANDOM);
-      const labels = estimateOf(
-        pairs.map(([label]) => [label, 1]),
-        measure,
-      ) as Estimate;
+      if (areUnlike(once(pairs.map(([, verdict]) => verdict)), others)) return none(NOT_RANDOM);
+      const labels = estimateOf(once(pairs.map(([label]) => label)), measure) as Estimate;
       const judge = drawn.figureOf(measure) as Figure;
       // Where every row has a label, the judge has nothing to add.
       corrections.push({

@@ -15,7 +15,7 @@ const FEW = 10;
 /** A G statistic with one degree of freedom passes this in one random sample of 2,000. */
 const UNLIKELY = 12.1;
 
-const once = (values: readonly number[]): Counted => values.map((value) => [value, 1]);
+export const once = (values: readonly number[]): Counted => values.map((value) => [value, 1]);
 
 function momentsOf(counted: Counted): { n: number; mean: number; variance: number } {
   const n = sum(counted.map(([, times]) => times));

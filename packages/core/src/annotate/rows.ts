@@ -1,5 +1,6 @@
+import type { Census } from "../audit/measures.js";
 import { Sample } from "../audit/sample.js";
-import { AgarError, type Problem } from "../base/errors.js";
+import { AgarError } from "../base/errors.js";
 import { assertNotInterrupted, withoutWarnings } from "../base/job.js";
 import { type Entry, noRows, type ReadOptions } from "../read/read-corpus.js";
 import type { CorpusRecord } from "../record/record.js";
@@ -15,12 +16,6 @@ export interface NamedRow {
   id: string;
   position: number;
   record: CorpusRecord;
-}
-
-export interface Census {
-  rows: number;
-  broken: number;
-  errors: Problem[];
 }
 
 export interface RowOptions extends ReadOptions {

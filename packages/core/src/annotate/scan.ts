@@ -1,3 +1,4 @@
+import type { Census } from "../audit/measures.js";
 import { Sample } from "../audit/sample.js";
 import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
@@ -12,7 +13,7 @@ import { countPatterns } from "./count-patterns.js";
 import { namePatterns, ROWS_PER_READING, rehearsedPatterns } from "./name-patterns.js";
 import { flavorAsking, JUDGE_ROLE, questionRule } from "./question-rule.js";
 import type { AskingOptions } from "./result.js";
-import { type Census, Draw, namedRows } from "./rows.js";
+import { Draw, namedRows } from "./rows.js";
 import type { ScanFile } from "./scan-file.js";
 
 export interface ScanOptions extends AskingOptions {

@@ -8,12 +8,15 @@ import type { LabelMix } from "./mix.js";
 import type { Variety } from "./variety.js";
 import type { Wording } from "./wording.js";
 
-export interface Measures {
+export interface Census {
   /** Those that could be read. */
   rows: number;
   broken: number;
   /** The first 100. */
   errors: Problem[];
+}
+
+export interface Measures extends Census {
   /** The rows behind `wording`, `giveaways` and `control`. */
   sampled: number;
   by: string;

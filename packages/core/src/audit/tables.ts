@@ -54,10 +54,14 @@ function controlTable({ control }: Measures): Table {
 export function auditTables(audit: Measures): Record<TableName, Table> {
   const { rows, sampled, by, mix, run, lengths, wording, arcs, variety, giveaways } = audit;
   const sampling = sampled < rows ? ` From a random sample of ${count(sampled)} of the ${count(rows)} rows.` : "";
-  const repeats = (key: "openers" | "closings" | "phrases"): Table["rows"] =>
-    wording.flatMap((one) =>
-      one[key].slice(0, 3).map(({ text, rows, share }) => [one.kind, text, rows, percent(share)]),
-    );
+  const repeats = (name: "opener" | "closing" | "phrase", title: string, note: string): Table => ({
+    title,
+    note: note + sampling,
+    header: ["field", name, "rows", "share"],
+    rows: wording.flatMap((one) =>
+      one[`${name}s`].slice(0, 3).map(({ text, rows, share }) => [one.kind, text, rows, percent(share)]),
+    ),
+  });
   return {
     mix: {
       title: "Mix",
@@ -91,24 +95,9 @@ export function auditTables(audit: Measures): Record<TableName, Table> {
         `${count(first.p10)} to ${count(first.p90)}`,
       ]),
     },
-    openers: {
-      title: "Commonest openers",
-      note: `The first two words.${sampling}`,
-      header: ["field", "opener", "rows", "share"],
-      rows: repeats("openers"),
-    },
-    closings: {
-      title: "Commonest closings",
-      note: `The first or last three words of the last sentence.${sampling}`,
-      header: ["field", "closing", "rows", "share"],
-      rows: repeats("closings"),
-    },
-    phrases: {
-      title: "Repeated phrases",
-      note: `Eight words or more.${sampling}`,
-      header: ["field", "phrase", "rows", "share"],
-      rows: repeats("phrases"),
-    },
+    openers: repeats("opener", "Commonest openers", "The first two words."),
+    closings: repeats("closing", "Commonest closings", "The first or last three words of the last sentence."),
+    phrases: repeats("phrase", "Repeated phrases", "Eight words or more."),
     diversity: {
       title: "Diversity",
       note: `Rows that repeat an earlier one exactly: ${count(audit.duplicates)}. Overlap is the share of 4-word sequences that two rows have in common.${sampling}`,

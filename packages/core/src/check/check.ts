@@ -1,10 +1,9 @@
 import { AgarError } from "../base/errors.js";
-import { inJob, withoutWarnings } from "../base/job.js";
-import { readCurrent } from "../run/current-rows.js";
+import { inJob } from "../base/job.js";
 import type { FixOptions, RunResult } from "../run/options.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { Coverage, refuseIdle } from "./coverage.js";
-import { lintCorpus, linterFor, otherOutputs } from "./lint-corpus.js";
+import { everyEntry, lintCorpus, linterFor } from "./lint-corpus.js";
 import type { CheckOptions } from "./options.js";
 import { assertSafeOutputs } from "./outputs.js";
 import { rereadable } from "./reread.js";
@@ -55,14 +54,10 @@ async function assertNewRulesRead(run: string, options: CheckOptions): Promise<v
   const { rules, mayIdle, close } = await openRules(run, options);
   await close();
   const coverage = new Coverage(rules);
-  for (const batches of [withoutWarnings(readCurrent(run)), otherOutputs(run, {})]) {
-    for await (const batch of batches) for (const entry of batch) if ("record" in entry) coverage.add(entry.record);
-  }
+  for await (const batch of everyEntry(run)) for (const { record } of batch) coverage.add(record);
   // The plan has labels that its rows may not carry, and a stopped run may lack a bucket.
-  refuseIdle(
-    run,
-    coverage.idleRules().filter((idle) => idle.lacks === "field" && !mayIdle(idle)),
-  );
+  const idle = coverage.idleRules().filter((one) => one.lacks === "field" && !mayIdle(one));
+  refuseIdle(run, idle);
 }
 
 /** A fix applies all of a run's rules, as the run will keep them. */

@@ -41,12 +41,8 @@ export class Coverage {
     this.idle = this.idle.filter((rule) => {
       if (!inScope(rule, record.labels)) return true;
       this.selected.add(rule);
-      if (
-        !(isPerField(rule) ? everyText(record) : record.fields).some(
-          ({ kind }) => !rule.in || (kind && rule.in.includes(kind)),
-        )
-      )
-        return true;
+      const texts = isPerField(rule) ? everyText(record) : record.fields;
+      if (!texts.some(({ kind }) => !rule.in || (kind && rule.in.includes(kind)))) return true;
       this.used.add(rule.id);
       return false;
     });

@@ -15,7 +15,7 @@ import { readCurrent } from "../run/current-rows.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { Coverage, type IdleRule, refuseIdle } from "./coverage.js";
 import { namedRecord } from "./judgements.js";
-import { Output } from "./outputs.js";
+import { type Output, withOutput } from "./outputs.js";
 import { rereadable } from "./reread.js";
 import type { RuleSet } from "./rule-set.js";
 import { type CheckResult, type Linted, type LocatedFinding, Tally } from "./tally.js";
@@ -32,14 +32,14 @@ export interface LintCorpusOptions extends ReadOptions {
   onRows?: (rows: number) => void;
 }
 
+const readable = (batch: Entry[]): RecordEntry[] => batch.filter((entry) => "record" in entry);
+
 /** The rows in a rule's scope, by a pass of its own. */
 async function countRows(corpus: string, rule: Rule, { field, copy }: ReadOptions): Promise<number> {
   let rows = 0;
-  for await (const batch of withoutWarnings(readCurrent(corpus, { field, copy }))) {
-    for (const entry of batch) {
-      if ("record" in entry && inScope(rule, entry.record.labels) && textsOf(entry.record, rule.in).length > 0) rows++;
-    }
-  }
+  for await (const batch of withoutWarnings(readCurrent(corpus, { field, copy })))
+    for (const { record } of readable(batch))
+      if (inScope(rule, record.labels) && textsOf(record, rule.in).length > 0) rows++;
   return rows;
 }
 
@@ -70,9 +70,15 @@ async function findingsOf(entries: readonly RecordEntry[], linter: Linter): Prom
 }
 
 /** Empty unless the corpus is a run, read in its own shape. */
-export async function* otherOutputs(corpus: string, options: ReadOptions): AsyncIterable<Entry[]> {
+async function* otherOutputs(corpus: string, options: ReadOptions): AsyncIterable<Entry[]> {
   if (!isRunFolder(corpus) || options.field !== undefined) return;
   yield* (await import("./run-outputs.js")).readRunOutputs(corpus);
+}
+
+/** Every readable row of a corpus and of its other outputs, for a pass that leaves their faults to the check. */
+export async function* everyEntry(corpus: string, { field, copy }: ReadOptions = {}): AsyncIterable<RecordEntry[]> {
+  for await (const batch of otherOutputs(corpus, { field })) yield readable(batch);
+  for await (const batch of withoutWarnings(readCurrent(corpus, { field, copy }))) yield readable(batch);
 }
 
 function rejectedLine(parts: readonly Linted[]): string {
@@ -84,7 +90,7 @@ function rejectedLine(parts: readonly Linted[]): string {
 }
 
 /** Streams a corpus through a linter. `mayIdle` says which rules may find nothing to read, with only a warning. */
-export async function lintCorpus(
+export function lintCorpus(
   corpus: string,
   linter: Linter,
   mayIdle: (idle: IdleRule) => boolean,
@@ -95,21 +101,17 @@ export async function lintCorpus(
     options.onFinding,
   );
   const coverage = new Coverage(linter.rules);
-  let keep: Output | undefined;
-  let rejects: Output | undefined;
-  let rows = 0;
-  function addBroken(entry: BrokenEntry): void {
-    tally.addBroken(entry);
-    rejects?.add(stringifyJson({ file: entry.file, line: entry.line, error: entry.error.problem }));
-  }
-  try {
-    if (options.keep) keep = await Output.open(options.keep);
-    if (options.rejects) rejects = await Output.open(options.rejects);
+  async function lint(keep?: Output, rejects?: Output): Promise<CheckResult> {
+    let rows = 0;
+    function addBroken(entry: BrokenEntry): void {
+      tally.addBroken(entry);
+      rejects?.add(stringifyJson({ file: entry.file, line: entry.line, error: entry.error.problem }));
+    }
     // As in a fix, a row fails with its other outputs, which the rules that compare rows do not see.
     const failedOutputs = new Map<string | undefined, Linted[]>();
     for await (const batch of otherOutputs(corpus, options)) {
       for (const entry of batch) if ("error" in entry) addBroken(entry);
-      const entries = batch.filter((entry) => "record" in entry);
+      const entries = readable(batch);
       for (const [index, findings] of (await linter.lint(entries.map(({ record }) => record))).entries()) {
         const entry = itemAt(entries, index);
         coverage.add(entry.record);
@@ -119,10 +121,7 @@ export async function lintCorpus(
     }
     const foreign = options.flavor === undefined && !isRunFolder(corpus);
     for await (const batch of readCurrent(corpus, { ...options, foreign })) {
-      const findings = await findingsOf(
-        batch.filter((entry) => "record" in entry),
-        linter,
-      );
+      const findings = await findingsOf(readable(batch), linter);
       let next = 0;
       for (const entry of batch) {
         if ("error" in entry) {
@@ -154,11 +153,9 @@ export async function lintCorpus(
     const idle = coverage.idleRules();
     refuseIdle(corpus, idle.length === linter.rules.length ? idle : idle.filter((one) => !mayIdle(one)));
     for (const { problem } of idle) warn(problem);
-    await Promise.all([keep?.finish(), rejects?.finish()]);
     return result;
-  } finally {
-    await Promise.all([keep?.discard(), rejects?.discard()]);
   }
+  return withOutput(options.keep, (keep) => withOutput(options.rejects, (rejects) => lint(keep, rejects)));
 }
 
 export interface UnjudgedCheck {

@@ -1,5 +1,6 @@
 import { AgarError } from "../base/errors.js";
 import { asPlain } from "../base/plain.js";
+import type { Overrides } from "../flavor/overrides.js";
 import { readBans } from "../lint/bans-file.js";
 import { EVAL_OVERLAP } from "../lint/built-in/catalogue.js";
 import { compileRules, withSetsApart } from "../lint/compile-rules.js";
@@ -22,11 +23,7 @@ export interface RuleSet {
   close(): Promise<void>;
 }
 
-interface PlainOptions extends RuleChoice, SpendOptions {
-  bans?: readonly string[];
-  against?: readonly string[];
-  rules?: readonly Rule[];
-}
+type PlainOptions = RuleChoice & SpendOptions & Pick<Overrides, "bans" | "against" | "rules">;
 
 /** The rules of a check that has no flavor. */
 export async function plainRules(corpus: string, options: PlainOptions): Promise<RuleSet> {

@@ -1,7 +1,7 @@
 import type { Block, Pair } from "@agar/report-page";
 import { count, plural } from "../base/format.js";
 import { warn } from "../base/job.js";
-import { sum } from "../base/tally.js";
+import { bump, sum } from "../base/tally.js";
 import { tune } from "../check/choose-rules.js";
 import type { EmbedContext } from "../embed/embedder.js";
 import { isOutOfReach } from "../flavor/consent.js";
@@ -65,7 +65,7 @@ export class Nearness {
       if (!best) continue;
       const { item, score, method, span, overlaps, field } = best;
       const bin = Math.min(BINS - 1, Math.max(0, Math.floor(score * BINS)));
-      if (method === "cosine") this.bins[bin] = (this.bins[bin] ?? 0) + 1;
+      if (method === "cosine") bump(this.bins, bin, 1);
       else this.byWording++;
       this.closest.push({
         score,
