@@ -11,7 +11,7 @@ import { copyOf, linesOf, rowsOf, scratch, writeScratch } from "./support/runs.j
 const SNAPSHOTS = ["stage_1_idea.jsonl", "stage_2_draft.jsonl"];
 const DRAFTS = "stage_2_draft.jsonl";
 
-/** Twelve rows make a large run. */
+/** Twelve rows make a large run, and 21 fill a block of the journal. */
 const FLAVOR = {
   name: "packed",
   count: 12,
@@ -29,13 +29,13 @@ const FLAVOR = {
   record: { text: "{{ draft }}" },
 };
 
-async function packedRun() {
+async function packedRun(count = FLAVOR.count) {
   const warnings = [];
   const model = scripted((prompt) =>
     prompt.startsWith("IDEAS") ? [1, 2, 3, 4, 5].map((n) => `Idea ${model.prompts.length}.${n}`).join("\n") : undefined,
   );
   const options = { model, onProgress: ({ type, message }) => type === "warning" && warnings.push(message) };
-  return { ...(await run(FLAVOR, { ...options, out: join(scratch(), "run") })), model, options, warnings };
+  return { ...(await run(FLAVOR, { ...options, count, out: join(scratch(), "run") })), model, options, warnings };
 }
 
 const unzipped = (folder, name) => gunzipSync(readFileSync(join(folder, `${name}.gz`))).toString();
@@ -44,8 +44,8 @@ const snapshotsIn = (folder) => readdirSync(folder).filter((name) => name.includ
 const traced = (folder) => idsIn(unzipped(folder, DRAFTS)).sort();
 const rowIds = (folder) => rowsOf(folder, "dataset.jsonl").map(({ id }) => id);
 
-test("a large run is compressed when it is complete, and a top-up adds to it and uses the spare items", async () => {
-  const { folder, manifest, model, options, warnings } = await packedRun();
+test.each([12, 27])("a run of %i rows is compressed, and a top-up adds to it from the spare items", async (count) => {
+  const { folder, manifest, model, options, warnings } = await packedRun(count);
   expect(manifest.stages.map(({ file }) => file)).toEqual(SNAPSHOTS.map((name) => `${name}.gz`));
   expect(statSync(join(folder, "journal.jsonl")).size).toBeLessThan(100_000);
   expect(JSON.parse(linesOf(folder, "journal.jsonl")[0])).toMatchObject({ type: "run", format: 2 });
@@ -53,7 +53,7 @@ test("a large run is compressed when it is complete, and a top-up adds to it and
   expect(model.prompts).toContain(JSON.parse(first).prompt[0].content);
 
   const calls = model.prompts.length;
-  for (const to of [13, 15]) await topup(folder, { ...options, to });
+  for (const to of [count + 1, count + 3]) await topup(folder, { ...options, to });
   expect([model.prompts.length - calls, warnings]).toEqual([3, []]);
   expect(snapshotsIn(folder)).toEqual(SNAPSHOTS.map((name) => `${name}.gz`));
   expect(traced(folder)).toEqual(rowIds(folder));

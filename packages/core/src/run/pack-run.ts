@@ -1,11 +1,11 @@
-import { performance } from "node:perf_hooks";
+import { type EventLoopUtilization, performance } from "node:perf_hooks";
 import { messageOf } from "../base/errors.js";
 import { currentJob, inform, warn } from "../base/job.js";
 import { entryOf } from "../base/tally.js";
 import type { Mark } from "../store/file-hash.js";
 import type { Journal } from "../store/journal.js";
 import { BLOCK_BYTES } from "../store/journal-block.js";
-import { type Effort, Packer } from "../store/pack.js";
+import { Packer } from "../store/pack.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Ledgers, RunJournalEvent } from "./ledgers.js";
 import type { Snapshots } from "./snapshots.js";
@@ -14,8 +14,10 @@ import type { Snapshots } from "./snapshots.js";
 const LARGE_JOURNAL_BYTES = 8e6;
 /** Packing a journal copies the blocks that it has, so it waits for this much more. */
 const LEAST_PLAIN_BYTES = 1e6;
-/** A command whose own thread is busy for less of the time than this is waiting for models. */
+/** A command whose own thread is busy for less of the time than this is waiting for models, and has time to spare. */
 const BUSY_SHARE = 0.5;
+/** The user waits for the last lines. Packing this many thoroughly adds under 0.5% to the wait for models. */
+const LAST_BYTES_PER_IDLE_MS = 50;
 const FAN_OUT_OWNER = /^[^/]+\/[0-9a-f]+\/\d+$/;
 
 /**
@@ -40,7 +42,7 @@ export class RunPacker {
     if (this.working || this.isEnding || !this.isLarge || this.isOneBlock) return;
     const work = async (): Promise<void> => {
       for (let next = this.nextPiece(); next && !this.isEnding; next = this.nextPiece())
-        await next[0].step(next[1], this.effort);
+        await next[0].step(next[1], this.loop.utilization < BUSY_SHARE ? "thorough" : "quick");
     };
     // After a failure it stays busy, and `finish` tries again and says what is wrong.
     this.working = work().then(
@@ -61,7 +63,7 @@ export class RunPacker {
     await this.stopWork();
     const jobs = snapshots.unpacked().map(async ([name, end]) => {
       const packer = this.packerOf(name);
-      await packer.finish(end, this.effort, signal);
+      await this.takeRest(packer, end, signal);
       snapshots.replaceWith(name, packer);
     });
     if (isDue && journal.size - journal.file.packed.bytes >= LEAST_PLAIN_BYTES) jobs.push(this.finishJournal(signal));
@@ -85,10 +87,13 @@ export class RunPacker {
     return this.journal.size < BLOCK_BYTES;
   }
 
-  /** Thorough wherever that keeps nobody waiting long. */
-  private get effort(): Effort {
-    const isIdle = (): boolean => performance.eventLoopUtilization(this.loopAtStart).utilization < BUSY_SHARE;
-    return (this.isEnding ? this.isOneBlock : isIdle()) ? "thorough" : "quick";
+  private get loop(): EventLoopUtilization {
+    return performance.eventLoopUtilization(this.loopAtStart);
+  }
+
+  private takeRest(packer: Packer, end: Mark, signal: AbortSignal | undefined): Promise<void> {
+    const isBrief = this.isOneBlock || packer.bytesBefore(end) <= this.loop.idle * LAST_BYTES_PER_IDLE_MS;
+    return packer.finish(end, isBrief ? "thorough" : "quick", signal);
   }
 
   private nextPiece(): [Packer, Mark] | undefined {
@@ -107,7 +112,16 @@ export class RunPacker {
 
   private async finishJournal(signal: AbortSignal | undefined): Promise<void> {
     const { journal } = this;
-    // A top-up reads the fan-outs' replies for their spare items. Scattered, they would have it unpack every block.
+    if (!this.isOneBlock) this.gatherFanOuts();
+    await journal.close();
+    const packer = this.packerOf(RUN_FILES.journal);
+    await this.takeRest(packer, journal.mark, signal);
+    packer.publish();
+  }
+
+  /** A top-up reads the fan-outs' replies for their spare items. Scattered, they would have it unpack every block. */
+  private gatherFanOuts(): void {
+    const { journal } = this;
     const offsets = [...this.ledgers.calls.outcomeOffsets((owner) => FAN_OUT_OWNER.test(owner))];
     for (const offset of offsets.filter((one) => one >= journal.file.packed.bytes)) {
       const event = journal.read(offset);
@@ -115,10 +129,6 @@ export class RunPacker {
       const { prompt: _, ...of } = event;
       void journal.append({ type: "copy", of });
     }
-    await journal.close();
-    const packer = this.packerOf(RUN_FILES.journal);
-    await packer.finish(journal.mark, this.effort, signal);
-    packer.publish();
   }
 
   private async stopWork(): Promise<void> {

@@ -1,5 +1,4 @@
-import { promisify } from "node:util";
-import { brotliCompress, brotliDecompressSync, constants, crc32 } from "node:zlib";
+import { brotliDecompressSync, constants, crc32, createBrotliCompress } from "node:zlib";
 import type { Mark } from "./file-hash.js";
 import { restoreQuotes, takeQuotes } from "./journal-quotes.js";
 
@@ -11,6 +10,11 @@ export const BLOCK_START = "\x1fblock ";
 
 /** A prompt quotes replies from up to a window of records ago, and only within a block is such a text held once. */
 export const BLOCK_BYTES = 1 << 24;
+
+/** `thorough` takes five to ten times as long, to save a fifth of a snapshot and a third of a journal. */
+export type Effort = "quick" | "thorough";
+
+const SETTINGS = { quick: { quoteStep: 16, quality: 1 }, thorough: { quoteStep: 8, quality: 7 } };
 
 const HEADER = /^(.block (\d+) (\d+) (\d+) (\d+)(?: (\d+))?) (\d+)\n/;
 const MAX_HEADER_BYTES = 100;
@@ -28,15 +32,18 @@ export interface Block {
 }
 
 /** `lines` take the journal from the offset `start` to `end`. */
-export async function encodeBlock(lines: Buffer, start: number, end: Mark, quality: number): Promise<Buffer> {
-  const { quotes, rest } = takeQuotes(lines);
+export async function encodeBlock(lines: Buffer, start: number, end: Mark, effort: Effort): Promise<Buffer> {
+  const { quoteStep, quality } = SETTINGS[effort];
+  const { quotes, rest } = takeQuotes(lines, quoteStep);
   const table = Buffer.from(JSON.stringify(quotes));
   const params = {
     [constants.BROTLI_PARAM_QUALITY]: quality,
     [constants.BROTLI_PARAM_SIZE_HINT]: rest.length,
     [constants.BROTLI_PARAM_LGWIN]: Math.log2(BLOCK_BYTES),
   };
-  const body = await promisify(brotliCompress)(Buffer.concat([table, rest]), { params, chunkSize: 1 << 22 });
+  const brotli = createBrotliCompress({ params, chunkSize: 1 << 22 });
+  brotli.write(table);
+  const body = Buffer.concat(await brotli.end(rest).toArray());
   const fields = `${BLOCK_START}${start} ${end.bytes} ${end.crc} ${body.length} ${table.length}`;
   return Buffer.concat([Buffer.from(`${fields} ${crc32(body, crc32(fields))}\n`), body]);
 }

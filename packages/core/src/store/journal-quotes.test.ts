@@ -8,14 +8,14 @@ const uses = fc.array(fc.record({ text: fc.nat(), cut: fc.nat(40), escapes: fc.n
 
 test("any bytes come back, however they repeat and are escaped", () =>
   fc.assert(
-    fc.property(texts, uses, (texts, uses) => {
+    fc.property(texts, uses, fc.integer({ min: 2, max: 20 }), (texts, uses, step) => {
       const parts = uses.map(({ text, cut, escapes }) => {
         let part = texts[text % texts.length].slice(cut);
         for (let round = 0; round < escapes; round++) part = JSON.stringify(part).slice(1, -1);
         return part;
       });
       const bytes = Buffer.from(parts.join(""));
-      const { quotes, rest } = takeQuotes(bytes);
+      const { quotes, rest } = takeQuotes(bytes, step);
       expect(restoreQuotes(quotes, rest, bytes.length).equals(bytes)).toBe(true);
     }),
     { seed: 1, numRuns: 500 },
@@ -27,7 +27,7 @@ test("a reply is held once, though a prompt quotes it and a row escapes it again
     (_, line) => `${Math.sin(line)} is "${Math.cos(line)}" ${Math.tan(line)}`,
   ).join("\n");
   const events = [{ text }, { prompt: `Improve this: ${text}` }, { line: JSON.stringify({ text }) }];
-  const { quotes, rest } = takeQuotes(Buffer.from(events.map((event) => JSON.stringify(event)).join("\n")));
+  const { quotes, rest } = takeQuotes(Buffer.from(events.map((event) => JSON.stringify(event)).join("\n")), 8);
   expect(quotes[1].map(Math.sign)).toEqual([1, -1]);
   expect(rest.length).toBeLessThan(JSON.stringify(text).length + 100);
 });

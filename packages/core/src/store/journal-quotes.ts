@@ -14,11 +14,10 @@ export type Quotes = [
 /** Brotli does better with a shorter one. */
 const LEAST_BYTES = 96;
 const PROBE_BYTES = 16;
-/** Places are noted at one step and looked up at another, and the two meet within any repeat as long as their product. */
-const [NOTE_STEP, LOOK_STEP] = [12, 11];
 const TABLE_BITS = 18;
 /** An entry of the table holds a place in steps, and in its other bits more of the hash, which spares most reads. */
-const PLACE_MASK = (1 << 22) - 1;
+const PLACE_BITS = 22;
+const PLACE_MASK = (1 << PLACE_BITS) - 1;
 const [BACKSLASH, QUOTE_MARK] = [92, 34];
 
 const needsEscape = (byte: number | undefined): boolean => byte === BACKSLASH || byte === QUOTE_MARK;
@@ -66,22 +65,25 @@ function escapedRepeat(bytes: Buffer, source: number, at: number, floor: number)
   return { start, end, from, to };
 }
 
-/** `rest` is the bytes with their quotes left out. */
-export function takeQuotes(bytes: Buffer): { quotes: Quotes; rest: Buffer } {
+/**
+ * `rest` is the bytes with their quotes left out. Places are noted at every `step` and looked up at one less, so the two
+ * meet within any repeat as long as their product.
+ */
+export function takeQuotes(bytes: Buffer, step: number): { quotes: Quotes; rest: Buffer } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const table = new Int32Array(1 << TABLE_BITS);
   const rest = Buffer.allocUnsafe(bytes.length);
   const [gaps, lengths, jumps]: Quotes = [[], [], []];
   let [restBytes, done, lastTo, noted] = [0, 0, 0, 0];
-  for (let at = 0; at + PROBE_BYTES <= bytes.length; at += LOOK_STEP) {
-    for (; noted + PROBE_BYTES < at; noted += NOTE_STEP) {
-      const hash = hashAt(view, noted);
-      table[hash >>> (32 - TABLE_BITS)] = (hash << 22) | ((noted / NOTE_STEP) & PLACE_MASK);
+  for (let at = 0; at + PROBE_BYTES <= bytes.length; at += step - 1) {
+    for (; noted * step + PROBE_BYTES < at; noted++) {
+      const hash = hashAt(view, noted * step);
+      table[hash >>> (32 - TABLE_BITS)] = (hash << PLACE_BITS) | (noted & PLACE_MASK);
     }
     const hash = hashAt(view, at);
     const entry = table[hash >>> (32 - TABLE_BITS)] as number;
-    if (entry === 0 || (entry & ~PLACE_MASK) !== hash << 22) continue;
-    const source = (entry & PLACE_MASK) * NOTE_STEP;
+    if (entry === 0 || (entry & ~PLACE_MASK) !== hash << PLACE_BITS) continue;
+    const source = (entry & PLACE_MASK) * step;
     const plain = plainRepeat(bytes, view, source, at, done);
     const stopsAtEscape = bytes[plain.end] === BACKSLASH || bytes[plain.end - 1] === BACKSLASH;
     const escaped =
@@ -93,7 +95,7 @@ export function takeQuotes(bytes: Buffer): { quotes: Quotes; rest: Buffer } {
     lengths.push(best === plain ? best.to - best.from : best.from - best.to);
     jumps.push(best.from - lastTo);
     [done, lastTo] = [best.end, best.to];
-    noted = Math.ceil(done / NOTE_STEP) * NOTE_STEP;
+    noted = Math.ceil(done / step);
     at = done - 1;
   }
   restBytes += bytes.copy(rest, restBytes, done);

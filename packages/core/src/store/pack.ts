@@ -5,18 +5,14 @@ import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { crc32, createGunzip, gzip } from "node:zlib";
 import { chunksOf, EMPTY, type Mark, sizeOf } from "./file-hash.js";
-import { BLOCK_BYTES, encodeBlock } from "./journal-block.js";
+import { BLOCK_BYTES, type Effort, encodeBlock } from "./journal-block.js";
 import type { JournalFile } from "./journal-file.js";
 import { NEWLINE } from "./line-buffer.js";
 import { LineFile } from "./line-file.js";
 import { GZIP } from "./run-folder.js";
 
 const MEMBER_BYTES = 1 << 21;
-
-/** `thorough` takes five to ten times as long, to save about a fifth. */
-export type Effort = "quick" | "thorough";
 const GZIP_LEVEL = { quick: 1, thorough: 6 };
-const BROTLI_QUALITY = { quick: 2, thorough: 7 };
 
 interface Source {
   path: string;
@@ -53,7 +49,7 @@ export class Packer {
       const first = lines.subarray(0, end.bytes > lines.length ? 0 : lines.indexOf(NEWLINE) + 1);
       const rest = lines.subarray(first.length);
       if (rest.length === 0) return first;
-      return Buffer.concat([first, await encodeBlock(rest, end.bytes - rest.length, end, BROTLI_QUALITY[effort])]);
+      return Buffer.concat([first, await encodeBlock(rest, end.bytes - rest.length, end, effort)]);
     }
     const target = new LineFile(path);
     try {
@@ -65,15 +61,19 @@ export class Packer {
     return new Packer({ path, packed, pieceBytes: BLOCK_BYTES, encode }, target);
   }
 
+  bytesBefore(end: Mark): number {
+    return end.bytes - this.done.bytes;
+  }
+
   /** Whether lines up to this offset would fill a piece. */
-  hasPiece({ bytes }: Mark): boolean {
-    return bytes - this.done.bytes >= this.source.pieceBytes;
+  hasPiece(end: Mark): boolean {
+    return this.bytesBefore(end) >= this.source.pieceBytes;
   }
 
   /** Takes the next piece of the lines up to `end`. */
   async step(end: Mark, effort: Effort): Promise<void> {
     const { path, packed, pieceBytes, encode } = this.source;
-    const left = end.bytes - this.done.bytes;
+    const left = this.bytesBefore(end);
     const file = await open(path, "r");
     let lines: Buffer | undefined;
     try {
