@@ -106,9 +106,9 @@ export class StateFile {
     try {
       const { ledgers, memory } = gather();
       const { state, calls, replies } = ledgers;
-      const { rowOffsets, ancestors, ...events } = state;
+      const { rowOffsets, rowChecksums, ancestors, ...events } = state;
       const fields = serialize({
-        state: Object.assign({ rowOffsets, ancestors }, asReplayed(events)),
+        state: Object.assign({ rowOffsets, rowChecksums, ancestors }, asReplayed(events)),
         calls,
         replies,
         memory,

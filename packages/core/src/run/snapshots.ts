@@ -186,6 +186,8 @@ export class Snapshots {
     return entryOf(this.files, name, () => {
       const file = new LineFile(join(this.folder, name));
       if (this.published) this.put(file);
+      // Beside a packed file, the draft must have every line.
+      else if (!existsSync(file.path + GZIP)) file.mayRepeatFile();
       return file;
     });
   }

@@ -29,7 +29,7 @@ export function stampOf(path: string): string | undefined {
 /** So many `bytes` of a file, in pieces that are each good until the next. @internal */
 export function* chunksOf(path: string, bytes = Number.POSITIVE_INFINITY, from = 0): Generator<Buffer> {
   const descriptor = openSync(path, "r");
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const buffer = Buffer.allocUnsafe(Math.min(bytes, CHUNK_BYTES));
   try {
     for (let done = 0; done < bytes; ) {
       const read = readSync(descriptor, buffer, 0, Math.min(bytes - done, CHUNK_BYTES), from > 0 ? from + done : null);
@@ -50,6 +50,17 @@ export function markOf(path: string, most?: number): Mark {
 
 export function startsWith(path: string, { bytes, crc }: Mark): boolean {
   return stampOf(path) !== undefined && sizeOf(path) >= bytes && markOf(path, bytes).crc === crc;
+}
+
+/** Whether a file has these very bytes at an offset. @internal */
+export function holdsAt(path: string, offset: number, bytes: Buffer): boolean {
+  if (sizeOf(path) < offset + bytes.length) return false;
+  let done = 0;
+  for (const chunk of chunksOf(path, bytes.length, offset)) {
+    if (!chunk.equals(bytes.subarray(done, done + chunk.length))) return false;
+    done += chunk.length;
+  }
+  return done === bytes.length;
 }
 
 function hashing(path: string, bytes?: number, from?: number, hash = createHash("sha256")): Hash {

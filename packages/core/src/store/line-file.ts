@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { chunksOf, EMPTY, hashOfPart, type Mark, markOf, sizeOf } from "./file-hash.js";
+import { chunksOf, EMPTY, hashOfPart, holdsAt, type Mark, markOf, sizeOf } from "./file-hash.js";
 import { diskStop } from "./journal.js";
 import { LineBuffer } from "./line-buffer.js";
 
@@ -52,6 +52,7 @@ export class LineFile {
   private readonly buffered = new LineBuffer();
   /** How many of its first bytes are still only in the file at `path`. */
   private borrowed: number;
+  private isComparing = false;
 
   /** It begins as the file at `path` does, up to `start`. The caller has checked those bytes, and hashed them. */
   constructor(
@@ -63,6 +64,12 @@ export class LineFile {
     this.mark = start;
     this.borrowed = start.bytes;
     this.descriptor = onDisk(() => openEmpty(this.draft));
+  }
+
+  /** Before any line: those that the file at `path` already has are then compared with it, and not written. */
+  mayRepeatFile(): this {
+    this.isComparing = true;
+    return this;
   }
 
   add(line: string): void {
@@ -81,7 +88,9 @@ export class LineFile {
 
   write(bytes: Buffer): void {
     try {
-      writeFileSync(this.descriptor, bytes);
+      this.isComparing &&= holdsAt(this.path, this.borrowed, bytes);
+      if (this.isComparing) this.borrowed += bytes.length;
+      else writeFileSync(this.descriptor, bytes);
     } catch (error) {
       onDisk(() => ftruncateSync(this.descriptor, this.mark.bytes - this.borrowed));
       throw diskStop(error);
@@ -112,6 +121,7 @@ export class LineFile {
   /** `durable` is for a file that the journal could not rebuild, or that someone may take away at once. */
   publish({ durable = false } = {}): void {
     this.flush();
+    this.isComparing = false;
     onDisk(() => {
       const inPlace = this.borrowed > 0 && this.continues() ? openToAppend(this.path) : undefined;
       if (inPlace !== undefined) this.appendTo(inPlace);

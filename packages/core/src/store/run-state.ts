@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { entryOf, increment } from "../base/tally.js";
 import type { Segment } from "../plan/plan.js";
 import { promptId } from "../record/prompt-id.js";
@@ -38,7 +39,7 @@ export function ancestorsOf({ values }: Item, stage: string): Record<string, str
   return Object.fromEntries(names.map((name) => [name, String(values[`${name}_id`])]));
 }
 
-/** A run as a fold of its journal. It keeps a number per row, and more only for what is unfinished. */
+/** A run as a fold of its journal. It keeps two numbers per row, and more only for what is unfinished. */
 export class RunState {
   run!: RunEvent;
   flavor!: FlavorEvent;
@@ -48,6 +49,8 @@ export class RunState {
   readonly buckets = new Map<string, Counts>();
   /** By slot: where its accepted row stands in the journal, or 0. */
   readonly rowOffsets: number[] = [];
+  /** By slot: the CRC-32 of that row's line, as a signed integer. */
+  readonly rowChecksums: number[] = [];
   /** By empty slot: the number of its last candidate to be rejected. */
   readonly lastRejected = new Map<number, number>();
   readonly started = new Set<string>();
@@ -124,7 +127,7 @@ export class RunState {
         else this.progressOf(event.id).noted.add(noteKey(event));
         break;
       case "accept":
-        this.place(event.slot, offset);
+        this.place(event, offset);
         this.lastRejected.delete(event.slot);
         this.countsOf(event.bucket).accepted++;
         if (event.candidate === 0) this.imported(event);
@@ -133,7 +136,7 @@ export class RunState {
         break;
       case "edit":
         if (!this.rowOffsets[event.slot]) this.added(event);
-        this.place(event.slot, offset);
+        this.place(event, offset);
         this.lintDue ??= { drop: new Set() };
         this.edited = true;
         break;
@@ -207,10 +210,14 @@ export class RunState {
     }));
   }
 
-  private place(slot: number, offset: number): void {
+  private place({ slot, line }: AcceptEvent | EditEvent, offset: number): void {
     // Filled in order, or the engine would turn the array into a slow, large dictionary.
-    while (this.rowOffsets.length < slot) this.rowOffsets.push(0);
+    while (this.rowOffsets.length < slot) {
+      this.rowOffsets.push(0);
+      this.rowChecksums.push(0);
+    }
     this.rowOffsets[slot] = offset;
+    this.rowChecksums[slot] = crc32(line) | 0;
   }
 
   private added({ id, slot, bucket }: EditEvent): void {

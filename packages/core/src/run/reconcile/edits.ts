@@ -75,7 +75,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   let held = Math.max(written, rowsBeforeKill(folder, witnesses));
 
   // Once rows have been changed or taken back, the journal no longer says what Agar wrote.
-  const split = state.revoked.every(({ at }) => at < sorted) && splitAtEnd({ path, sha256 }, state, sorted, read);
+  const split = state.revoked.every(({ at }) => at < sorted) && splitAtEnd(path, state, sorted);
   if (split && !split.lacking.some((offset) => offset >= sorted && isEdit(offset))) {
     for (const offset of split.held) if (offset >= held && !(state.edited && isEdit(offset))) held = offset + 1;
     counts.restored = split.lacking.filter((offset) => offset < held).length;
