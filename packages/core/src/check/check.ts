@@ -1,8 +1,11 @@
 import { AgarError } from "../base/errors.js";
 import { inJob } from "../base/job.js";
+import { fix } from "../run/jobs.js";
 import type { FixOptions, RunResult } from "../run/options.js";
 import { isRunFolder } from "../store/run-folder.js";
 import { Coverage, refuseIdle } from "./coverage.js";
+import { flavorRules } from "./flavor-rules.js";
+import { judgeAhead } from "./judge-ahead.js";
 import { everyEntry, lintCorpus, linterFor } from "./lint-corpus.js";
 import type { CheckOptions } from "./options.js";
 import { assertSafeOutputs } from "./outputs.js";
@@ -14,7 +17,7 @@ export type { CheckOptions };
 
 export async function openRules(corpus: string, options: CheckOptions): Promise<RuleSet> {
   if (options.flavor !== undefined || isRunFolder(corpus)) {
-    return (await import("./flavor-rules.js")).flavorRules(corpus, options);
+    return flavorRules(corpus, options);
   }
   const { presets = [], set = {}, model, models = {} } = options;
   if (model || [presets, set, models].some((given) => Object.keys(given).length > 0)) {
@@ -39,7 +42,7 @@ async function inspect(corpus: string, options: CheckOptions): Promise<CheckResu
       rules,
       usesBatches ? await rereadable(corpus, options) : options,
     );
-    if (usesBatches) await (await import("./judge-ahead.js")).judgeAhead(corpus, linter, reading);
+    if (usesBatches) await judgeAhead(corpus, linter, reading);
     const judged = calls.hasJudges ? judgements?.begin() : undefined;
     const result = { ...(await lintCorpus(corpus, linter, mayIdle, reading)), ...judged };
     const spend = await calls.spend();
@@ -89,6 +92,6 @@ export function check(
     if (!options.fix) return inspect(corpus, options);
     // Another flavor's rules may be for rows still to come.
     if (options.bans?.length && isRunFolder(corpus) && !options.flavor) await assertNewRulesRead(corpus, options);
-    return (await import("../run/jobs.js")).fix(corpus, options);
+    return fix(corpus, options);
   });
 }

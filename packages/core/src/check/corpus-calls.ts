@@ -1,10 +1,15 @@
 import { accessSync, constants } from "node:fs";
 import type { Calls } from "../call/calls.js";
+import { openCalls, recordCap } from "../call/calls.js";
 import type { Account } from "../call/standalone.js";
+import { cachedAccountFolder, openAccount } from "../call/standalone.js";
 import type { Spender } from "../embed/spender.js";
 import type { Cast } from "../flavor/cast.js";
 import type { OpenedModel } from "../model/model.js";
 import type { BatchMode } from "../run/batch-choice.js";
+import { batchMode, batchOptions } from "../run/batch-choice.js";
+import { openRunAccount } from "../run/run-account.js";
+import { status } from "../run/status.js";
 import type { Spend } from "../store/manifest.js";
 import { isRunFolder } from "../store/run-folder.js";
 
@@ -84,20 +89,16 @@ export class CorpusCalls implements Spender {
 
   private async lastBatchMode(): Promise<BatchMode> {
     if (!isRunFolder(this.corpus)) return undefined;
-    return (await (await import("../run/status.js")).status(this.corpus)).manifest.history.at(-1)?.batch;
+    return (await status(this.corpus)).manifest.history.at(-1)?.batch;
   }
 
   private openAccount(): Promise<Account> {
     const open = async (): Promise<Account> => {
       const { corpus, options } = this;
-      const { openAccount, cachedAccountFolder } = await import("../call/standalone.js");
       const isRun = isWritableRun(corpus);
-      const account = isRun
-        ? await (await import("../run/run-account.js")).openRunAccount(corpus)
-        : await openAccount(cachedAccountFolder(corpus));
+      const account = isRun ? await openRunAccount(corpus) : await openAccount(cachedAccountFolder(corpus));
       this.cleanUps.unshift(account.close);
       const defaultMaxCostUsd = isRun ? undefined : this.judging.defaultMaxCostUsd;
-      const { recordCap } = await import("../call/calls.js");
       await recordCap({ ...account, maxCostUsd: options.maxCost, defaultMaxCostUsd });
       return account;
     };
@@ -107,10 +108,6 @@ export class CorpusCalls implements Spender {
 
   private async openCalls(): Promise<{ cast: Cast | undefined; calls: Calls }> {
     const { concurrency } = this.options;
-    const [{ openCalls }, { batchMode, batchOptions }] = await Promise.all([
-      import("../call/calls.js"),
-      import("../run/batch-choice.js"),
-    ]);
     const cast = await this.judging.openCast?.();
     if (cast) this.cleanUps.push(cast.close);
     const mode = cast && batchMode(cast, this.options.batch, await this.lastBatchMode());

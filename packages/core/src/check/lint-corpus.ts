@@ -18,6 +18,7 @@ import { namedRecord } from "./judgements.js";
 import { type Output, withOutput } from "./outputs.js";
 import { rereadable } from "./reread.js";
 import type { RuleSet } from "./rule-set.js";
+import { readRunOutputs } from "./run-outputs.js";
 import { type CheckResult, type Linted, type LocatedFinding, Tally } from "./tally.js";
 
 export interface LintCorpusOptions extends ReadOptions {
@@ -72,7 +73,7 @@ async function findingsOf(entries: readonly RecordEntry[], linter: Linter): Prom
 /** Empty unless the corpus is a run, read in its own shape. */
 async function* otherOutputs(corpus: string, options: ReadOptions): AsyncIterable<Entry[]> {
   if (!isRunFolder(corpus) || options.field !== undefined) return;
-  yield* (await import("./run-outputs.js")).readRunOutputs(corpus);
+  yield* readRunOutputs(corpus);
 }
 
 /** Every readable row of a corpus and of its other outputs, for a pass that leaves their faults to the check. */

@@ -4,6 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { AgarError, messageOf } from "../base/errors.js";
 import { assertNotInterrupted, currentJob } from "../base/job.js";
 import type { ReadOptions } from "../read/entry.js";
+import { scratchFolder } from "../run/view.js";
 
 export function isPipe(corpus: string): boolean {
   return corpus === "-" || statSync(corpus, { throwIfNoEntry: false })?.isFIFO() === true;
@@ -14,7 +15,7 @@ export async function rereadable<Options extends ReadOptions>(corpus: string, op
   if (!isPipe(corpus) || options.copy) return options;
   const { signal } = currentJob();
   try {
-    const copy = join((await import("../run/view.js")).scratchFolder(), "piped");
+    const copy = join(scratchFolder(), "piped");
     await pipeline(corpus === "-" ? process.stdin : createReadStream(corpus), createWriteStream(copy), { signal });
     return { ...options, copy };
   } catch (error) {

@@ -5,8 +5,12 @@ import { savedConfig } from "../flavor/schema.js";
 import { type Entry, type ReadOptions, readCorpus } from "../read/read-corpus.js";
 import { replayJournal } from "../store/journal-file.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
+import { DataFiles } from "./data-files.js";
 import type { RunJournalEvent } from "./ledgers.js";
+import { Snapshots } from "./snapshots.js";
+import { standingOf, status } from "./status.js";
 import type { RunView } from "./view.js";
+import { scratchFolder } from "./view.js";
 
 const written = new WeakMap<RunView, string>();
 const projected = new WeakMap<RunView, Promise<string>>();
@@ -16,11 +20,6 @@ const projected = new WeakMap<RunView, Promise<string>>();
  * `name` is the dataset's, or a declared output's.
  */
 export async function currentFile(run: string, name: string = RUN_FILES.dataset): Promise<string> {
-  const [{ standingOf }, { scratchFolder }, { DataFiles }] = await Promise.all([
-    import("./status.js"),
-    import("./view.js"),
-    import("./data-files.js"),
-  ]);
   const { manifest, view } = await standingOf(run);
   if (!view || name in manifest.outputs) return join(run, name);
   let folder = written.get(view);
@@ -40,11 +39,6 @@ export async function currentFile(run: string, name: string = RUN_FILES.dataset)
 
 /** The folder that holds a run's snapshots and rejects now. After a kill, its own lag behind the journal. */
 export async function currentSnapshots(run: string): Promise<string> {
-  const [{ standingOf }, { scratchFolder }, { Snapshots }] = await Promise.all([
-    import("./status.js"),
-    import("./view.js"),
-    import("./snapshots.js"),
-  ]);
   const { view } = await standingOf(run);
   if (!view) return run;
   return entryOf(projected, view, async () => {
@@ -72,7 +66,7 @@ export async function* readAs(file: string, source: string, options?: ReadOption
 /** As `readCorpus`, but a run gives the rows that it holds now. */
 export async function* readCurrent(corpus: string, options: ReadOptions = {}): AsyncIterable<Entry[]> {
   if (!isRunFolder(corpus)) return yield* readCorpus(corpus, options);
-  const { warnings } = await (await import("./status.js")).status(corpus);
+  const { warnings } = await status(corpus);
   for (const message of warnings) warn(message);
   yield* readAs(join(corpus, RUN_FILES.dataset), await currentFile(corpus), options);
 }

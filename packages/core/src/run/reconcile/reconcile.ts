@@ -7,6 +7,7 @@ import { RUN_FILES } from "../../store/run-folder.js";
 import type { Ledgers } from "../ledgers.js";
 import { type Edits, readEdits } from "./edits.js";
 import type { Mended } from "./mend.js";
+import { mendJournal } from "./mend.js";
 import { journalIsWhole, readWitnesses, type Witnesses } from "./witnesses.js";
 
 /** A journal that has been replayed. */
@@ -63,7 +64,7 @@ export async function reconcile<F extends Folded>(folder: string, access: Access
   const whole = await foldIfWhole(folder, access, witnesses);
   if (whole) return whole;
   const path = access.mendAt();
-  const mended = await (await import("./mend.js")).mendJournal(folder, witnesses, path);
+  const mended = await mendJournal(folder, witnesses, path);
   const folded = await access.fold(access.adopt(path, mended, witnesses));
   // The checkpoint's offsets were those of the damaged journal.
   const edits = await readEdits(folder, folded.ledgers.state, folded.readRow, { manifest: witnesses.manifest });
