@@ -1,4 +1,4 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "@agar/core/base/locations.js";
 import { sum } from "@agar/core/base/tally.js";
@@ -66,12 +66,16 @@ export const millionRows: Benchmark = (settings) =>
     const ownModel = { killsAtCall: 2 * count - 200 };
     const dying = argumentsOf({ job: "run", source: TINY_FLAVOR, options: first, ownModel }, root);
     const run = await runProgram([process.execPath, ...dying], { okStatuses: [null] });
+    const bare = join(scratch, "bare");
+    cpSync(source, bare, { recursive: true, filter: (path) => !path.endsWith(".state") });
+    const replay = await runLibraryJob({ job: "resume", source: bare, options, ownModel: {} }, { root });
     const resume = await runLibraryJob({ job: "resume", source, options, ownModel: {} }, { root });
     const more = { ...options, to: count + 10 };
     const topup = await runLibraryJob({ job: "topup", source, options: more, ownModel: {} }, { root });
     return {
       "Run until the kill, s": run.seconds,
       "Resume to its first call, CPU s": resume.firstCallCpuSeconds,
+      "The same with no saved state, CPU s": replay.firstCallCpuSeconds,
       "Resume to its end, CPU s": resume.cpuSeconds,
       "Its peak, MB": resume.peakMb,
       "Top-up of 10 to its first call, CPU s": topup.firstCallCpuSeconds,

@@ -22,6 +22,8 @@ import {
   stageUsageOf,
 } from "./stage-totals.js";
 
+const RENEW_AFTER = 1024;
+
 export interface OpenBatch {
   readonly intent: BatchIntentEvent;
   job?: string;
@@ -43,8 +45,8 @@ export interface Charges {
 
 /** What was asked, answered and spent: a pure fold of the journal's events. It keeps offsets, never texts. */
 export class CallLedger {
-  private readonly outcomes = new Map<string, Map<string, number>>();
-  private readonly reservations = new Map<string, Reservation>();
+  private outcomes = new Map<string, Map<string, number>>();
+  private reservations = new Map<string, Reservation>();
   private readonly batches = new Map<string, OpenBatch>();
   private readonly stages = new Map<string, StageTotals>();
   /** By model, then stage. */
@@ -53,6 +55,7 @@ export class CallLedger {
   private readonly money = { known: 0, unknown: 0, reserved: 0, unknownCalls: 0, unpricedCalls: 0 };
   private lastCap: CapEvent | undefined;
   private sawReplay = false;
+  private forgotten = 0;
   /** Of the last evaluation that finished. */
   measuredAttempt: number | undefined;
 
@@ -113,6 +116,9 @@ export class CallLedger {
   /** Drops the outcomes of an owner that will ask no more. */
   forget(owner: string): void {
     this.outcomes.delete(owner);
+    if (++this.forgotten < Math.max(RENEW_AFTER, this.outcomes.size, this.reservations.size)) return;
+    // V8 links each table that a map has outgrown to the next, so one old table keeps every later entry alive.
+    [this.outcomes, this.reservations, this.forgotten] = [new Map(this.outcomes), new Map(this.reservations), 0];
   }
 
   spend(): Spend {

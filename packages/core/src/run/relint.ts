@@ -16,18 +16,19 @@ import type { AcceptEvent, EditEvent } from "../store/events.js";
 import { ownRecord, restoreMemories } from "./rule-memory.js";
 import type { RunStore } from "./run-store.js";
 
-const BATCH_CHARS = 1 << 18;
+/** Rows that are only to be remembered go few at a time, so that they are garbage by the next collection. */
+const BATCH_CHARS = { linted: 1 << 18, remembered: 1 << 15 };
 
 /** The stage that a row is said to fail at when it had been accepted. */
 const CHECK_STAGE = "check";
 
-async function* inBatches(rows: Iterable<AcceptEvent>, calls: Calls): AsyncGenerator<AcceptEvent[]> {
+async function* inBatches(rows: Iterable<AcceptEvent>, most: number, calls: Calls): AsyncGenerator<AcceptEvent[]> {
   let batch: AcceptEvent[] = [];
   let chars = 0;
   for (const row of rows) {
     batch.push(row);
     chars += row.line.length;
-    if (chars < BATCH_CHARS) continue;
+    if (chars < most) continue;
     yield batch;
     [batch, chars] = [[], 0];
     // Lets Ctrl-C and the progress display through.
@@ -102,7 +103,7 @@ async function remind(store: RunStore, linter: Linter, calls: Calls): Promise<vo
   const restored = restoreMemories(linter.rules, memory?.rules ?? [], store);
   const blank = linter.rules.filter((rule) => costOf(rule) === "corpus" && !restored.includes(rule));
   const show = async (rows: Iterable<AcceptEvent>, rules: readonly Rule[]): Promise<void> => {
-    for await (const batch of inBatches(rules.length > 0 ? rows : [], calls)) {
+    for await (const batch of inBatches(rules.length > 0 ? rows : [], BATCH_CHARS.remembered, calls)) {
       const prints = await linter.fingerprint(batch.map(ownRecord), (rule) => rules.includes(rule));
       for (const print of prints) linter.remember(print);
     }
@@ -128,7 +129,7 @@ export async function reviewAcceptedRows(
   if (!due) return remind(store, linter, calls);
   const offenders = new Map<number, Finding[]>();
   const relabelled = new Map<number, Row[]>();
-  for await (const rows of inBatches(store.acceptedRows(), calls)) {
+  for await (const rows of inBatches(store.acceptedRows(), BATCH_CHARS.linted, calls)) {
     const records = rows.map(ownRecord);
     const findings = await lintRows(rows, records, linter, due.drop);
     const prints = await linter.fingerprint(records);
