@@ -202,11 +202,11 @@ test("a line that an edit broke keeps its row, and deletions elsewhere still cou
   await expectEveryJobToSee(folder, ids.toSpliced(4, 1));
 });
 
-test("after a kill, rows that the file has yet to get are kept, and the last of several deleted rows is not", async () => {
+test("after a kill, rows that the file has yet to get are kept, and one deleted from its end is not", async () => {
   const out = join(scratch(), "run");
   const killed = await killedAt(19, out, (model) => start(model, { out, count: 12, concurrency: 1 }));
-  const ids = idsOf(killed, "dataset.jsonl").slice(1);
-  edit(killed, (lines) => lines.slice(1, -1));
+  const ids = idsOf(killed, "dataset.jsonl");
+  edit(killed, (lines) => lines.slice(0, -1));
   await expectEveryJobToSee(killed, ids.slice(0, -1).sort());
   utimesSync(join(killed, "dataset.jsonl"), 0, 0);
   await expectEveryJobToSee(killed, ids.sort());
@@ -219,10 +219,20 @@ test("a row deleted from the end stays out, though the job after the kill was ki
   store.saveManifest(RUNNING);
   await store.close();
   const last = linesOf(killed, "dataset.jsonl").at(-1);
-  edit(killed, (lines) => lines.slice(1, -1));
+  edit(killed, (lines) => lines.slice(0, -1));
   utimesSync(join(killed, ".checkpoint"), 0, 0);
   await resume(killed, { model: scripted() });
   expect(idsOf(killed, "dataset.jsonl")).not.toContain(JSON.parse(last).id);
+});
+
+test.each([
+  ["last row stays deleted", -1, -1],
+  ["last two rows come back, as after a failed copy", -2, undefined],
+])("a finished run's %s", async (_, cut, kept) => {
+  const folder = await start(scripted());
+  const ids = idsOf(folder, "dataset.jsonl");
+  edit(folder, (lines) => lines.slice(0, cut));
+  await expectEveryJobToSee(folder, ids.slice(0, kept));
 });
 
 test("a killed run's dataset that is cut between two lines loses no row, though they came out of order", async () => {

@@ -135,15 +135,9 @@ const deleteLines: Step = (world) => {
   const ids = someRows(world).map(({ id }) => id);
   const rows = rowsIn(world.sight.files["dataset.jsonl"]);
   const left = rows.filter(({ id }) => !ids.includes(id));
-  // With no gap, the file is merely cut short.
-  if (left.every((row, index) => row === rows[index])) return;
-  if (
-    !saveDataset(
-      world,
-      left.map(({ line }) => line),
-    )
-  )
-    return;
+  const isCutShort = rows.length - left.length > 1 && left.every((row, index) => row === rows[index]);
+  const lines = left.map(({ line }) => line);
+  if (isCutShort || !saveDataset(world, lines)) return;
   for (const id of ids) world.deleted.add(id);
   world.story.push(`delete the lines of ${ids.join(" and ")}`);
   return {};

@@ -78,8 +78,11 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   const split = state.revoked.every(({ at }) => at < sorted) && splitAtEnd(path, state, sorted);
   if (split && !split.lacking.some((offset) => offset >= sorted && isEdit(offset))) {
     for (const offset of split.held) if (offset >= held && !(state.edited && isEdit(offset))) held = offset + 1;
-    counts.restored = split.lacking.filter((offset) => offset < held).length;
-    return { sha256, events, counts, shown: held, touched: isResaved || counts.restored > 0, journalLags: false };
+    const restored = split.lacking.filter((offset) => offset < held).length;
+    const touched = isResaved || restored > 0;
+    // A file that lacks only its last row was edited: no failed copy is likely to stop just there.
+    if (restored !== 1)
+      return { sha256, events, counts: { ...counts, restored }, shown: held, touched, journalLags: false };
   }
 
   const current = new Map<number, Known>();
