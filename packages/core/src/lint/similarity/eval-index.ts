@@ -13,7 +13,7 @@ import { phraseBlanker } from "./ignore.js";
 import { type Match, OverlapSearch } from "./overlap-search.js";
 
 /** Raise this with any change to how texts are matched: cached verdicts depend on it. */
-const METHOD_REVISION = 7;
+const METHOD_REVISION = 8;
 
 /** A batch takes a second or two, which is the most work that a kill loses. */
 const BATCH_CHARACTERS = 65_536;

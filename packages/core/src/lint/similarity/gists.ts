@@ -40,7 +40,7 @@ export function gistReader({ tokens, idsOf }: TokenTable): ReadGists {
 const NOTHING = { vector: new Float32Array(TOKEN_WIDTH), weight: 0 };
 
 /** The weighted sum of the tokens' vectors, at unit length. Adding four at a time is faster. */
-export function vectorOf({ tokens }: Gist): Float32Array {
+export function vectorOf(tokens: readonly Pick<Token, "vector" | "weight">[]): Float32Array {
   const total = new Float32Array(TOKEN_WIDTH);
   for (let first = 0; first < tokens.length; first += 4) {
     const { vector: a, weight: ofA } = tokens[first] ?? NOTHING;

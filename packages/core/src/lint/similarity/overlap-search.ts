@@ -88,7 +88,12 @@ export class OverlapSearch {
   async #likeliest(windows: Window[]): Promise<Window[][]> {
     const table = await this.#embedder.tokenTable?.();
     if (!table) return [windows];
-    this.#shortlist ??= await Shortlist.open(table, this.#items, this.#threshold);
+    this.#shortlist ??= await Shortlist.open(
+      table,
+      (this.#embedder.screen ?? this.#embedder).encode,
+      this.#items.map(({ text }) => text),
+      this.#threshold,
+    );
     return this.#shortlist.roundsOf(windows);
   }
 

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { openEmbedder } from "../../embed/embedder.js";
 import { DEFAULT_EMBEDDER } from "./config.js";
 import { OverlapSearch } from "./overlap-search.js";
+import { Shortlist } from "./shortlist.js";
 
 // All of these texts are model-written. Each rewording shares few words with its item.
 const PAIRS = [
@@ -42,7 +43,7 @@ async function search(text, { threshold = 0.85, ...changes } = {}) {
   const watched = { ...embedder, ...changes, screen: { ...embedder.screen, encode } };
   const items = PAIRS.map(([item]) => item);
   const [match] = await new OverlapSearch(items, watched, threshold).nearest([{ text, everyPassage: true }]);
-  return { match, windows: read.length - items.length };
+  return { match, windows: read.filter((one) => one.includes(" ") && text.includes(one)).length };
 }
 
 describe("the shortlist of a long text", () => {
@@ -72,6 +73,19 @@ describe("the shortlist of a long text", () => {
     expect([clean, late, early].map(({ match }) => match.overlaps)).toEqual([false, true, true]);
     expect(early.match).toMatchObject({ method: "cosine", item: 2 });
     expect(early.windows).toBeLessThan(Math.min(clean.windows, late.windows));
+  });
+
+  it("ranks an item's subject, as the model does, above its instructions about format", async () => {
+    const item =
+      "How did Slovak and Hungarian farmers regard the Ottoman sultan? Keep your answer under ninety words, use no commas, and finish with a short question.";
+    const format = { text: "Keep each answer under ninety words, with a question." };
+    const subject = { text: "Slovak and Hungarian farmers regarded the Ottoman sultan with a mixture of feelings." };
+    const first = async (encode) => {
+      const shortlist = await Shortlist.open(await embedder.tokenTable(), encode, [item], 0.85);
+      return (await shortlist.roundsOf([format, subject]))[0][0];
+    };
+    expect(await first(embedder.screen.encode)).toBe(subject);
+    expect(await first(async (texts) => texts.map(() => Float32Array.of(1)))).toBe(format);
   });
 
   it("is not used on a short text, and leaves out nothing under a low threshold", async () => {

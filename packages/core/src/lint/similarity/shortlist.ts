@@ -1,8 +1,8 @@
 import { itemAt } from "../../base/item-at.js";
-import { VectorSearch } from "../../embed/search.js";
+import type { Encode } from "../../embed/encoder.js";
+import { dot, VectorSearch } from "../../embed/search.js";
 import type { TokenTable } from "../../embed/token-table.js";
-import type { EvalItem } from "./eval-items.js";
-import { type Gist, gistReader, type ReadGists, vectorOf } from "./gists.js";
+import { type Gist, type GistToken, gistReader, type ReadGists, vectorOf } from "./gists.js";
 import type { Window } from "./wording-search.js";
 
 /** The nearest windows of a text are read up to this many tokens, however far they are. */
@@ -23,7 +23,34 @@ const OPENING = 200;
  */
 function floorFor(threshold: number, { length }: Gist): number {
   const doublings = Math.log2(Math.min(Math.max(length / 12, 1), 4));
-  return 0.36 + 0.06 * doublings - 2.5 * Math.max(0, 0.85 - threshold);
+  return 0.38 + 0.05 * doublings - 2.5 * Math.max(0, 0.85 - threshold);
+}
+
+/** Without `stress`, every token has the same. Weights are evened out, since a name is often light and yet decides. */
+function stressed({ tokens }: Gist, stress: (token: GistToken) => number = () => 1): Float32Array {
+  return vectorOf(tokens.map((token) => ({ vector: token.vector, weight: token.weight ** 0.7 * stress(token) })));
+}
+
+const spellingOf = ({ text }: GistToken): string => text.replace(/^##(?=.)/, "");
+
+/**
+ * The model's vector of an item may rest on a few of its words, and pass over a long instruction about format. So each
+ * token counts by how near its own vector is to that one.
+ */
+async function targetsOf(items: readonly string[], read: ReadGists, encode: Encode): Promise<Float32Array[]> {
+  const meanings = await encode(items);
+  const parts = items.flatMap((item, index) =>
+    (item.length > 1.5 * OPENING ? [item, item.slice(0, OPENING)] : [item]).map((text) => ({ text, index })),
+  );
+  const gists = await read(parts.map(({ text }) => text));
+  const words = [...new Set(gists.flatMap(({ tokens }) => tokens.map(spellingOf)))];
+  const alone = new Map((await encode(words)).map((vector, at) => [itemAt(words, at), vector]));
+  return gists.map((gist, at) => {
+    const meaning = itemAt(meanings, itemAt(parts, at).index);
+    return stressed(gist, (token) =>
+      Math.sqrt(0.03 + Math.max(0, dot(alone.get(spellingOf(token)) ?? meaning, meaning))),
+    );
+  });
 }
 
 interface Candidate {
@@ -41,11 +68,14 @@ export class Shortlist {
     private readonly threshold: number,
   ) {}
 
-  static async open(table: TokenTable, items: readonly EvalItem[], threshold: number): Promise<Shortlist> {
+  static async open(
+    table: TokenTable,
+    encode: Encode,
+    items: readonly string[],
+    threshold: number,
+  ): Promise<Shortlist> {
     const read = gistReader(table);
-    const texts = items.map(({ text }) => text);
-    const openings = texts.filter(({ length }) => length > 1.5 * OPENING).map((text) => text.slice(0, OPENING));
-    return new Shortlist(read, new VectorSearch((await read([...texts, ...openings])).map(vectorOf)), threshold);
+    return new Shortlist(read, new VectorSearch(await targetsOf(items, read, encode)), threshold);
   }
 
   /** In rounds, the likeliest first, so that reading can stop at an overlap. */
@@ -70,16 +100,19 @@ export class Shortlist {
   private async candidates(windows: readonly Window[]): Promise<Candidate[]> {
     const gists = await this.read(windows.map(({ text }) => text));
     const found: Candidate[] = [];
-    await this.items.scan(gists.map(vectorOf), (scores, index) => {
-      let best = -1;
-      for (let item = 0; item < scores.length; item++) best = Math.max(best, scores[item] ?? 0);
-      const gist = itemAt(gists, index);
-      found.push({
-        window: itemAt(windows, index),
-        tokens: gist.length,
-        surplus: best - floorFor(this.threshold, gist),
-      });
-    });
+    await this.items.scan(
+      gists.map((gist) => stressed(gist)),
+      (scores, index) => {
+        let best = -1;
+        for (let item = 0; item < scores.length; item++) best = Math.max(best, scores[item] ?? 0);
+        const gist = itemAt(gists, index);
+        found.push({
+          window: itemAt(windows, index),
+          tokens: gist.length,
+          surplus: best - floorFor(this.threshold, gist),
+        });
+      },
+    );
     return found;
   }
 }
