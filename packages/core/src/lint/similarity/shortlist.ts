@@ -17,13 +17,15 @@ const CHUNK_WINDOWS = 4096;
 /** The model leans on how an item begins, so a window may match this many characters of a long one and no more. */
 const OPENING = 200;
 
-/**
- * The cosine of gists below which the model's does not reach `threshold`. It lies under the lowest that was seen
- * (bench/similarity/shortlist-recall.ts). Long windows have more in common with anything, and with their own rewordings.
- */
-function floorFor(threshold: number, { length }: Gist): number {
-  const doublings = Math.log2(Math.min(Math.max(length / 12, 1), 4));
-  return 0.38 + 0.05 * doublings - 2.5 * Math.max(0, 0.85 - threshold);
+/** The cosine of gists below which the model's seldom reaches `threshold` (bench/similarity/shortlist-recall.ts). */
+const floorFor = (threshold: number): number => 0.38 - 2.5 * Math.max(0, 0.85 - threshold);
+
+/** Long texts have more in common with anything, and with their own rewordings. The shorter of two raises their floor. */
+const riseFor = ({ length }: Gist): number => 0.05 * Math.log2(Math.min(Math.max(length / 12, 1), 4));
+
+interface Targets {
+  vectors: VectorSearch;
+  rises: Float32Array;
 }
 
 /** Without `stress`, every token has the same. Weights are evened out, since a name is often light and yet decides. */
@@ -37,7 +39,7 @@ const spellingOf = ({ text }: GistToken): string => text.replace(/^##(?=.)/, "")
  * The model's vector of an item may rest on a few of its words, and pass over a long instruction about format. So each
  * token counts by how near its own vector is to that one.
  */
-async function targetsOf(items: readonly string[], read: ReadGists, encode: Encode): Promise<Float32Array[]> {
+async function targetsOf(items: readonly string[], read: ReadGists, encode: Encode): Promise<Targets> {
   const meanings = await encode(items);
   const parts = items.flatMap((item, index) =>
     (item.length > 1.5 * OPENING ? [item, item.slice(0, OPENING)] : [item]).map((text) => ({ text, index })),
@@ -45,12 +47,13 @@ async function targetsOf(items: readonly string[], read: ReadGists, encode: Enco
   const gists = await read(parts.map(({ text }) => text));
   const words = [...new Set(gists.flatMap(({ tokens }) => tokens.map(spellingOf)))];
   const alone = new Map((await encode(words)).map((vector, at) => [itemAt(words, at), vector]));
-  return gists.map((gist, at) => {
+  const vectors = gists.map((gist, at) => {
     const meaning = itemAt(meanings, itemAt(parts, at).index);
     return stressed(gist, (token) =>
       Math.sqrt(0.03 + Math.max(0, dot(alone.get(spellingOf(token)) ?? meaning, meaning))),
     );
   });
+  return { vectors: new VectorSearch(vectors), rises: Float32Array.from(gists, riseFor) };
 }
 
 interface Candidate {
@@ -64,7 +67,7 @@ interface Candidate {
 export class Shortlist {
   private constructor(
     private readonly read: ReadGists,
-    private readonly items: VectorSearch,
+    private readonly targets: Targets,
     private readonly threshold: number,
   ) {}
 
@@ -75,7 +78,7 @@ export class Shortlist {
     threshold: number,
   ): Promise<Shortlist> {
     const read = gistReader(table);
-    return new Shortlist(read, new VectorSearch(await targetsOf(items, read, encode)), threshold);
+    return new Shortlist(read, await targetsOf(items, read, encode), threshold);
   }
 
   /** In rounds, the likeliest first, so that reading can stop at an overlap. */
@@ -100,17 +103,16 @@ export class Shortlist {
   private async candidates(windows: readonly Window[]): Promise<Candidate[]> {
     const gists = await this.read(windows.map(({ text }) => text));
     const found: Candidate[] = [];
-    await this.items.scan(
+    const { vectors, rises } = this.targets;
+    await vectors.scan(
       gists.map((gist) => stressed(gist)),
       (scores, index) => {
-        let best = -1;
-        for (let item = 0; item < scores.length; item++) best = Math.max(best, scores[item] ?? 0);
         const gist = itemAt(gists, index);
-        found.push({
-          window: itemAt(windows, index),
-          tokens: gist.length,
-          surplus: best - floorFor(this.threshold, gist),
-        });
+        const rise = riseFor(gist);
+        let best = -1;
+        for (let at = 0; at < scores.length; at++)
+          best = Math.max(best, (scores[at] ?? 0) - Math.min(rise, rises[at] ?? 0));
+        found.push({ window: itemAt(windows, index), tokens: gist.length, surplus: best - floorFor(this.threshold) });
       },
     );
     return found;
