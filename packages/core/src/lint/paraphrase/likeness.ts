@@ -10,7 +10,7 @@ export interface Reading {
 }
 
 /** The vector of each word that is not grammar, embedded by itself. */
-export type Lexicon = ReadonlyMap<string, CompactVector>;
+type Lexicon = ReadonlyMap<string, CompactVector>;
 
 /** No pair below this is a paraphrase, whatever its words. */
 export const MIN_COSINE = 0.63;

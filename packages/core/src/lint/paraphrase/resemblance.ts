@@ -6,7 +6,7 @@ import { GRAMMAR } from "./english.js";
 import { MAX_OWN_WORDS, sharedWording } from "./likeness.js";
 import { termsOf } from "./terms.js";
 
-export interface TokenText {
+interface TokenText {
   text: string;
   tokens: readonly GistToken[];
 }
