@@ -235,7 +235,7 @@ test.each([
   await expectEveryJobToSee(folder, ids.slice(0, kept));
 });
 
-test("a killed run's dataset that is cut between two lines loses no row, though they came out of order", async () => {
+async function killedOutOfOrder() {
   const out = join(scratch(), "run");
   const killed = await killedAt(40, out, (model) => {
     const generate = async (request, context) => {
@@ -246,11 +246,31 @@ test("a killed run's dataset that is cut between two lines loses no row, though 
   });
   const ids = idsOf(killed, "dataset.jsonl");
   expect(ids).not.toEqual(ids.toSorted());
+  return { killed, ids };
+}
+
+test("a killed run's dataset that is cut between two lines loses no row, though they came out of order", async () => {
+  const { killed, ids } = await killedOutOfOrder();
   edit(killed, (lines) => lines.slice(0, -3));
   expect((await status(killed)).warnings).toEqual([expect.stringContaining("--drop")]);
   const { manifest } = await resume(killed, { model: scripted() });
   expect(idsOf(killed, "dataset.jsonl")).toEqual(expect.arrayContaining(ids));
   expect(manifest.counts.rejected).toBe(0);
+});
+
+test.each([
+  ["a cut of several rows loses none", (lines) => lines.slice(0, -3), 0],
+  ["a cut of all rows but one loses none", (lines) => lines.slice(0, 1), 0],
+  ["a deleted last row stays out", (lines) => lines.slice(0, -1), 1],
+  ["rows deleted from the middle and the end stay out", (lines) => lines.slice(0, -2).toSpliced(1, 1), 3],
+])("if a killed run's journal is damaged too, %s", async (_, change, deleted) => {
+  const { killed, ids } = await killedOutOfOrder();
+  const journal = join(killed, "journal.jsonl");
+  writeFileSync(journal, readFileSync(journal, "utf8").replace('{"type":"send"', '#"type":"send"'));
+  edit(killed, change);
+  await resume(killed, { model: scripted() });
+  const left = idsOf(killed, "dataset.jsonl");
+  expect(ids.filter((id) => !left.includes(id))).toHaveLength(deleted);
 });
 
 test("edits and dropped rows survive a kill of the job that takes them in", async () => {

@@ -1,9 +1,18 @@
 import { crc32 } from "node:zlib";
+import { MAX_ROWS } from "../../plan/grow.js";
 import { chunksOf } from "../../store/file-hash.js";
 import { NEWLINE } from "../../store/line-buffer.js";
 import type { RunState } from "../../store/run-state.js";
 
-/** The filled slots as the dataset has them: in order if filled before the offset `sorted`, and then as they came. */
+/** A file that lacks only its last row was edited: no failed copy is likely to stop just there. */
+export const MOST_DELETED_FROM_END = 1;
+
+/** Orders rows as the dataset has them: by slot if accepted before the offset `sorted`, and then as they came. */
+export function placeInDataset(slot: number, offset: number, sorted: number): number {
+  return offset < sorted ? slot : MAX_ROWS + offset;
+}
+
+/** The filled slots in that order. */
 function inWrittenOrder({ rowOffsets }: RunState, sorted: number): number[] {
   const [first, appended]: [number[], number[]] = [[], []];
   rowOffsets.forEach((offset, slot) => void (offset > 0 && (offset < sorted ? first : appended).push(slot)));

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { itemAt } from "../../base/item-at.js";
 import { savedConfig } from "../../flavor/schema.js";
-import { MAX_ROWS } from "../../plan/grow.js";
 import { countPlan, type PlanCounts, type PlanValues } from "../../plan/plan.js";
 import { parseCandidateId } from "../../store/candidate-id.js";
 import type { EditEvent, EngineEvent } from "../../store/events.js";
@@ -9,7 +8,7 @@ import { hashOf } from "../../store/file-hash.js";
 import { RUN_FILES } from "../../store/run-folder.js";
 import type { RunState } from "../../store/run-state.js";
 import { carryEdit } from "./carry-edit.js";
-import { splitAtEnd } from "./cut-short.js";
+import { MOST_DELETED_FROM_END, placeInDataset, splitAtEnd } from "./cut-short.js";
 import { dropped, madeElsewhere, type StrayLine, valuesOf } from "./dataset-lines.js";
 import { hiddenBy, isKnown, type Known, matchLines, type ReadRow } from "./match-lines.js";
 import { orderlyManifest, rowsBeforeKill, rowsShown, type Witnesses } from "./witnesses.js";
@@ -80,8 +79,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
     for (const offset of split.held) if (offset >= held && !(state.edited && isEdit(offset))) held = offset + 1;
     const restored = split.lacking.filter((offset) => offset < held).length;
     const touched = isResaved || restored > 0;
-    // A file that lacks only its last row was edited: no failed copy is likely to stop just there.
-    if (restored !== 1)
+    if (restored === 0 || restored > MOST_DELETED_FROM_END)
       return { sha256, events, counts: { ...counts, restored }, shown: held, touched, journalLags: false };
   }
 
@@ -94,7 +92,7 @@ export async function readEdits(folder: string, state: RunState, read: ReadRow, 
   const found = lines.filter(isKnown);
   const strays = lines.filter((line): line is StrayLine => line !== undefined && !isKnown(line));
 
-  const placeOf = ({ slot, offset }: Known): number => (offset < sorted ? slot : MAX_ROWS + offset);
+  const placeOf = ({ slot, offset }: Known): number => placeInDataset(slot, offset, sorted);
   for (const { offset } of found) if (offset >= held && !isEdit(offset)) held = offset + 1;
   // An old copy knows nothing of later rows, and a file with none of the run's rows is no edit of it.
   const knewUntil = found.reduce((until, { revokedAt = until }) => Math.min(until, revokedAt), held);

@@ -21,6 +21,7 @@ import type { RejectedLine, SnapshotLine } from "../../store/lines.js";
 import type { Manifest } from "../../store/manifest.js";
 import { RUN_FILES, snapshotPaths } from "../../store/run-folder.js";
 import { scanSavedLines } from "../../store/scan-lines.js";
+import { MOST_DELETED_FROM_END, placeInDataset } from "./cut-short.js";
 import { dropped, madeElsewhere, readLine, type StrayLine, valuesOf } from "./dataset-lines.js";
 import type { PlanPart } from "./mend-setup.js";
 import { isSound } from "./salvage.js";
@@ -51,6 +52,8 @@ export class MendedRows {
   private readonly slots = new Map<number, Candidate[]>();
   private values: PlanValues[] = [];
   private unreadable = false;
+  /** That of the dataset's last line, if the journal has that line, and none before it has been changed. */
+  private lastIntact: Candidate | undefined;
 
   constructor(private readonly folder: string) {}
 
@@ -175,12 +178,13 @@ export class MendedRows {
 
   /**
    * Each slot's story, in order. Rows that the dataset lacks come before the `written` event if they were in it once,
-   * and so count as deleted: those before `horizon` in the damaged journal. `filled` says that no slot was empty.
+   * and so count as deleted: those before `horizon` in the damaged journal. At `sorted`, the dataset was last written
+   * whole. `filled` says that no slot was empty.
    */
-  *events(horizon: number, filled: boolean, verified: boolean): Generator<EngineEvent> {
+  *events(sorted: number, horizon: number, filled: boolean, verified: boolean): Generator<EngineEvent> {
     const inDataset = this.all().filter(({ inDataset }) => inDataset);
-    const trusted = inDataset.length > 0 && !this.unreadable;
     const newest = inDataset.reduce((most, { offset = 0 }) => Math.max(most, offset), horizon);
+    const trusted = inDataset.length > 0 && !this.unreadable && !this.isCutShort(sorted, newest);
     const buckets = new Set(this.values.map(({ bucket }) => bucket));
     const lagging: (AcceptEvent | RejectEvent)[] = [];
     for (const [slot, { bucket }] of this.values.entries()) {
@@ -215,6 +219,15 @@ export class MendedRows {
     return [...this.slots.values()].flat();
   }
 
+  /** Decided here, since the mended journal no longer has the rows in the order in which they came. */
+  private isCutShort(sorted: number, newest: number): boolean {
+    if (!this.lastIntact) return false;
+    const placeOf = ({ label, offset = 0 }: Candidate): number => placeInDataset(label.slot, offset, sorted);
+    const last = placeOf(this.lastIntact);
+    const lacking = this.all().filter(({ offset = newest, end, inDataset }) => offset < newest && !end && !inDataset);
+    return lacking.length > MOST_DELETED_FROM_END && lacking.every((one) => placeOf(one) > last);
+  }
+
   private recover(accept: AcceptEvent): void {
     this.note(accept).inDataset = true;
     this.recovered++;
@@ -229,10 +242,13 @@ export class MendedRows {
       if (one.accept || one.end) byId.set(one.label.id, one);
     }
     const strays: StrayLine[] = [];
+    let isChanged = false;
     await scanSavedLines(join(this.folder, RUN_FILES.dataset), (line) => {
       const same = byLine.get(shortHash(line))?.shift();
       const stray = same ? undefined : readLine(line);
       const known = same ?? byId.get(stray?.record.id ?? "");
+      isChanged ||= !same && known !== undefined;
+      this.lastIntact = isChanged ? undefined : same;
       if (known && (same || !known.inDataset)) {
         known.inDataset = true;
         if (verified && known.accept) known.accept.line = line;

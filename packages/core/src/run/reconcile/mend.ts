@@ -234,8 +234,9 @@ export async function mendJournal(folder: string, witnesses: Witnesses, target: 
     });
     const counted = ledgers.replies;
     await addTraces(ledgers, projected, add);
-    const horizon = orderly ? Number.POSITIVE_INFINITY : Math.max(found.written, rowsBeforeKill(folder, witnesses));
-    for (const event of rows.events(horizon, orderly?.status === "complete", verified)) add(event);
+    const sorted = orderly ? Number.POSITIVE_INFINITY : found.written;
+    const horizon = Math.max(sorted, rowsBeforeKill(folder, witnesses));
+    for (const event of rows.events(sorted, horizon, orderly?.status === "complete", verified)) add(event);
 
     add(flavor);
     // Rows are linted again unless the dataset is, to the byte, one that had passed this flavor, with its outputs.
