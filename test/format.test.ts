@@ -1,5 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { sha256 } from "@agar/core/base/hash.js";
 import { resume, status, topup } from "agar";
 import { expect, test } from "vitest";
 import { scripted } from "./support/models.js";
@@ -33,6 +35,21 @@ test("a packed run of format version 2 opens whole, and a top-up uses the items 
     false,
   ]);
   expect(linesOf(folder, "dataset.jsonl").slice(0, 14)).toEqual(linesOf("fixtures/run-v2", "dataset.jsonl"));
+});
+
+test("blocks whose quotes were taken out give back the dataset and the snapshots, byte for byte", async () => {
+  const folder = copyOf("fixtures/run-v2-quotes");
+  const names = ["dataset.jsonl", "stage_2_draft.jsonl.gz", "stage_3_polish.jsonl.gz"];
+  const hashesIn = (run) =>
+    names.map((name) => {
+      const bytes = readFileSync(join(run, name));
+      return sha256(name.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+    });
+  for (const name of names) rmSync(join(folder, name));
+  const model = scripted();
+  await resume(folder, { model });
+  expect([model.prompts, existsSync(join(folder, "revisions"))]).toEqual([[], false]);
+  expect(hashesIn(folder)).toEqual(hashesIn("fixtures/run-v2-quotes"));
 });
 
 test("a run of a later format is refused", async () => {

@@ -1,12 +1,15 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { takeQuotes } from "@agar/core/store/journal-quotes.js";
 import { check, fix, publish, report, resume, run, status, topup } from "agar";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { contentsOf, damages } from "./support/damage.js";
 import { scripted } from "./support/models.js";
 import { copyOf, linesOf, rowsOf, scratch, writeScratch } from "./support/runs.js";
+
+vi.mock("@agar/core/store/journal-quotes.js", { spy: true });
 
 const SNAPSHOTS = ["stage_1_idea.jsonl", "stage_2_draft.jsonl"];
 const DRAFTS = "stage_2_draft.jsonl";
@@ -57,6 +60,13 @@ test.each([12, 27])("a run of %i rows is compressed, and a top-up adds to it fro
   expect([model.prompts.length - calls, warnings]).toEqual([3, []]);
   expect(snapshotsIn(folder)).toEqual(SNAPSHOTS.map((name) => `${name}.gz`));
   expect(traced(folder)).toEqual(rowIds(folder));
+});
+
+test("a block that would not read back never replaces the journal's lines", async () => {
+  vi.mocked(takeQuotes).mockImplementationOnce((bytes) => ({ quotes: [[], [], []], rest: bytes.subarray(1) }));
+  const { folder, warnings } = await packedRun();
+  expect(warnings).toEqual([expect.stringContaining("stays uncompressed")]);
+  expect(rowsOf(folder, "journal.jsonl").filter(({ type }) => type === "accept")).toHaveLength(12);
 });
 
 test("every job reads it", async () => {

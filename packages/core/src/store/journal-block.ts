@@ -36,6 +36,8 @@ export async function encodeBlock(lines: Buffer, start: number, end: Mark, effor
   const { quoteStep, quality } = SETTINGS[effort];
   const { quotes, rest } = takeQuotes(lines, quoteStep);
   const table = Buffer.from(JSON.stringify(quotes));
+  // The block will be the only copy of these lines, and its checksum is of what was encoded, right or wrong.
+  if (!restoreQuotes(quotes, rest, lines.length).equals(lines)) throw new Error("A block would not read back.");
   const params = {
     [constants.BROTLI_PARAM_QUALITY]: quality,
     [constants.BROTLI_PARAM_SIZE_HINT]: rest.length,
