@@ -209,6 +209,18 @@ describe("the judges of a check", () => {
     expect(requests.filter(isJudge)).toHaveLength(2 * 11);
   });
 
+  test("of a file are not paid again by its top-up, though it has moved between them", async () => {
+    const { env, requests } = await services();
+    const [first, flavor] = [corpusFile(10), flavorOf({ rules: JUDGES })];
+    const [second, third] = [join(scratch(), "second.jsonl"), join(scratch(), "third.jsonl")];
+    await check(first, { env, flavor: flavorOf({ rules: JUDGES.slice(0, 1) }) });
+    renameSync(first, second);
+    await check(second, { env, flavor });
+    renameSync(second, third);
+    expect((await topup(third, { env, flavor, to: 11, out: newFolder() })).status).toBe("complete");
+    expect(requests.filter(isJudge)).toHaveLength(2 * 11);
+  });
+
   test("go in one batch round, whatever the number of rules and rows", async () => {
     const { env, requests } = await services();
     const notices = [];

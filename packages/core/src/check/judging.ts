@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { cachedJournals, leaveTrails } from "../call/cached-journals.js";
 import { openCast } from "../flavor/cast.js";
 import type { Flavor } from "../flavor/flavor.js";
 import { type Bench, Judges } from "../flavor/judges.js";
 import { standingOf } from "../run/status.js";
 import { isRunFolder, RUN_FILES } from "../store/run-folder.js";
-import { cachedJournals, leaveTrails } from "./cached-journals.js";
 import { CorpusCalls, type SpendOptions } from "./corpus-calls.js";
 
 /** Those of the run that the corpus is or lies in, and of earlier jobs that read it. */

@@ -1,10 +1,11 @@
-import { constants, copyFileSync, existsSync, linkSync, rmSync } from "node:fs";
+import { appendFileSync, constants, copyFileSync, existsSync, linkSync, rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { warn } from "../base/job.js";
-import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
+import { cachedJournals } from "../call/cached-journals.js";
 import { savedConfig } from "../flavor/schema.js";
 import type { RuleConfig } from "../lint/rule-config.js";
 import type { RunEvent } from "../store/events.js";
+import { chunksOf } from "../store/file-hash.js";
 import { onDisk } from "../store/line-file.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { standingOf } from "./status.js";
@@ -41,10 +42,15 @@ export async function remarkOnReuse(old: string, bans: readonly RuleConfig[]): P
   );
 }
 
-/** A top-up of a file takes the verdicts that checks of the file have bought. */
+/** A top-up of a file takes the verdicts that checks of the file have bought, wherever it then lay. */
 export function adoptVerdicts(corpus: string, folder: string): void {
-  const journal = join(cachedAccountFolder(corpus), JOURNAL_FILE);
-  if (existsSync(journal) && !existsSync(join(folder, RUN_FILES.reused))) link(journal, folder);
+  const path = join(folder, RUN_FILES.reused);
+  if (existsSync(path)) return;
+  for (const journal of cachedJournals(corpus)) {
+    for (const chunk of chunksOf(journal)) onDisk(() => appendFileSync(path, chunk));
+    // Its last line may be torn.
+    onDisk(() => appendFileSync(path, "\n"));
+  }
 }
 
 /** A finished run that is handed on should not carry another run with it. */

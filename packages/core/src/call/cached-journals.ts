@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { cacheFolder } from "../base/locations.js";
-import { cachedAccountFolder, JOURNAL_FILE } from "../call/standalone.js";
+import { cachedAccountFolder, JOURNAL_FILE } from "./standalone.js";
 
 /**
  * Folders that list the accounts which a corpus has had. One goes by its path, which an edit keeps, and one by its size
