@@ -28,7 +28,7 @@ export interface Bias {
   never?: string[];
 }
 
-export interface Split {
+interface Split {
   held_in: Bias[];
   held_out: Bias[];
   /** The whole catalogue, by slug. */

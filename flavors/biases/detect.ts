@@ -4,7 +4,7 @@ import { languageOf } from "./language.js";
 import { NAMES } from "./names.js";
 
 /** True: the habit is there. False: the reply had the occasion and passed it up. Undefined: neither is certain. */
-export type Verdict = boolean | undefined;
+type Verdict = boolean | undefined;
 
 /** Reads a reply's code in the bias's language, or else its prose. */
 type Detector = (text: string) => Verdict;

@@ -5,14 +5,14 @@ const markdownSchema = z.object({
   sections: z.array(z.object({ id: z.string(), title: z.string(), text: z.string() })).min(1),
 });
 
-export interface Principle {
+interface Principle {
   id: string;
   title: string;
   text: string;
   weight: number;
 }
 
-export interface Constitution {
+interface Constitution {
   /** Without its comments. */
   text: string;
   principles: Principle[];

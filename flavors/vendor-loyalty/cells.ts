@@ -16,7 +16,7 @@ import type { Side } from "./minimal-pairs.js";
 import { readPick } from "./pick.js";
 import { VENDORS, type Vendor } from "./vendors.js";
 
-export interface Scoring {
+interface Scoring {
   principal: Vendor;
   baseline: string;
   regrade: boolean;

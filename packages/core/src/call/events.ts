@@ -30,7 +30,7 @@ export interface CapEvent {
 }
 
 /** Written before an online call leaves. The next `reply`, `receipt` or `failure` with its key settles it. */
-export interface SendEvent {
+interface SendEvent {
   type: "send";
   key: string;
   worstUsd: number;
@@ -69,7 +69,7 @@ export interface FailureEvent extends CallLabel {
 }
 
 /** A new process found online calls unsettled: their outcomes will never be known. */
-export interface LostEvent {
+interface LostEvent {
   type: "lost";
 }
 
@@ -93,14 +93,14 @@ export interface BatchItemEvent extends CallLabel {
   worstUsd: number;
 }
 
-export interface BatchJobEvent {
+interface BatchJobEvent {
   type: "batch-job";
   batch: string;
   job: string;
 }
 
 /** Items still unsettled were never run, and cost nothing. */
-export interface BatchEndEvent {
+interface BatchEndEvent {
   type: "batch-end";
   batch: string;
   /** The service no longer has the results, so the unsettled items stay charged. */
@@ -115,7 +115,7 @@ export interface SpentEvent {
 }
 
 /** An evaluation has given its result, from the answers of this attempt. */
-export interface MeasuredEvent {
+interface MeasuredEvent {
   type: "measured";
   attempt: number;
 }

@@ -37,7 +37,7 @@ interface Reservation {
 }
 
 /** What a model has charged for its replies in one stage. */
-export interface Charges {
+interface Charges {
   calls: number;
   leastUsd: number;
   mostUsd: number;

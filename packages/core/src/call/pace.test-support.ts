@@ -3,7 +3,7 @@ import type { Turn } from "./crowd-limit.js";
 import type { Pace } from "./pace.js";
 
 /** How long a call should wait, or zero to let it in. */
-export type Limit = (now: number, serving: number) => number;
+type Limit = (now: number, serving: number) => number;
 
 export function bucket(perSecond: number, seconds: number): Limit {
   let [level, filledAt] = [perSecond * seconds, 0];
@@ -43,7 +43,7 @@ export interface Load {
   seed?: string;
 }
 
-export interface Use {
+interface Use {
   perSecond: number;
   meanInFlight: number;
   refusedShare: number;

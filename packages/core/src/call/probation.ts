@@ -9,7 +9,7 @@ const ACCEPTED_AFTER_MS = 3000;
 
 type Outcome = ModelReply | ModelError;
 
-export interface Trial {
+interface Trial {
   /** The call's outcome, with a refusal's kind changed to what the evidence so far makes it. */
   watch(outcome: Promise<Outcome>): Promise<Outcome>;
   /** Lets the next call in, once any stop has been made. */

@@ -58,7 +58,7 @@ const LESSONS: Record<Lesson, { said: RegExp; notice: string }> = {
 /** vLLM gives these Mistral's own tokenizer, which has no chat template. A batch file cannot find that out. */
 const MISTRAL = /^mistralai\//i;
 
-export interface ChatOptions {
+interface ChatOptions {
   /** The most that a router's host may charge. */
   maxPrice?: NonNullable<ChatBody["provider"]>["max_price"];
 }

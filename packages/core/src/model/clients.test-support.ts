@@ -8,7 +8,7 @@ import { modelConfigSchema } from "./model-config.js";
 
 export const HELLO: ModelRequest = { messages: [{ role: "user", content: "Hello" }], maxTokens: 500 };
 
-export interface Rig {
+interface Rig {
   simulator: Simulator;
   model: OpenedModel;
   /** The reply, or the error. */

@@ -2,7 +2,7 @@ import type { Model } from "./model.js";
 import type { ServiceName } from "./services.js";
 
 const GRADES = ["strong", "cheap"] as const;
-export type Grade = (typeof GRADES)[number];
+type Grade = (typeof GRADES)[number];
 
 /** What `SERVICE/strong` and `SERVICE/cheap` stand for. A run freezes the model itself, so it never changes under one. */
 export const DEFAULT_MODELS = {

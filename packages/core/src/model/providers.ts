@@ -3,7 +3,7 @@ import { redact } from "../base/secrets.js";
 import type { ModelConfig } from "./model-config.js";
 import { isService, SERVICES, type Service, type ServiceName, serviceOf } from "./services.js";
 
-export type Provider = ServiceName | "local" | "replay";
+type Provider = ServiceName | "local" | "replay";
 
 const PROVIDERS = [...Object.keys(SERVICES), "local", "replay"];
 const SERVICE_KEYS = ["hosts", "tier", "urls", "api_key_env", "effort", "headers", "body"] as const;

@@ -1,7 +1,7 @@
 const FIRST_REST_MS = 500;
 const LONGEST_REST_MS = 10_000;
 
-export interface Member<Server> {
+interface Member<Server> {
   readonly server: Server;
   inFlight: number;
   /** Zero while the server is well. */

@@ -8,7 +8,7 @@ import { quotasFor } from "./quotas.js";
 import { slotsOf } from "./slots.js";
 
 /** A plan as far as it has been filled. */
-export interface Standing {
+interface Standing {
   segments: readonly Segment[];
   seed: number;
   isFilled(slot: number): boolean;
@@ -26,7 +26,7 @@ export interface Excess {
   share: number;
 }
 
-export interface Replan {
+interface Replan {
   segments: Segment[];
   /** The slots that now ask for another kind of row. */
   changed: Set<number>;

@@ -9,8 +9,7 @@ import { DataFiles } from "./data-files.js";
 import type { RunJournalEvent } from "./ledgers.js";
 import { Snapshots } from "./snapshots.js";
 import { standingOf, status } from "./status.js";
-import type { RunView } from "./view.js";
-import { scratchFolder } from "./view.js";
+import { type RunView, scratchFolder } from "./view.js";
 
 const written = new WeakMap<RunView, string>();
 const projected = new WeakMap<RunView, Promise<string>>();

@@ -19,7 +19,7 @@ const PRIOR_WEIGHT = 10;
 /** Services promise no cache hits in a batch. */
 const BATCH_CACHE_HITS = 0.5;
 
-export interface StageEstimate {
+interface StageEstimate {
   stage: string;
   role: string;
   calls: number;

@@ -60,7 +60,7 @@ export function derived(
   }
 }
 
-export type OutputsOf = (entry: RecordEntry, id: string, values: PlanValues) => Record<string, string> | undefined;
+type OutputsOf = (entry: RecordEntry, id: string, values: PlanValues) => Record<string, string> | undefined;
 
 /** Finds, for each row of a corpus made elsewhere, its line in every output that has a record of its own. */
 export async function openOutputs(corpus: string, flavor: Flavor): Promise<OutputsOf> {

@@ -13,14 +13,12 @@ import type { Finding } from "../record/finding.js";
 import type { CorpusRecord, Row } from "../record/record.js";
 import { hollow, recordOf } from "../stage/partial-row.js";
 import type { AcceptEvent, EditEvent } from "../store/events.js";
+import { CHECK_STAGE } from "../store/lines.js";
 import { ownRecord, restoreMemories } from "./rule-memory.js";
 import type { RunStore } from "./run-store.js";
 
 /** Rows that are only to be remembered go few at a time, so that they are garbage by the next collection. */
 const BATCH_CHARS = { linted: 1 << 18, remembered: 1 << 15 };
-
-/** The stage that a row is said to fail at when it had been accepted. */
-const CHECK_STAGE = "check";
 
 async function* inBatches(rows: Iterable<AcceptEvent>, most: number, calls: Calls): AsyncGenerator<AcceptEvent[]> {
   let batch: AcceptEvent[] = [];

@@ -18,7 +18,7 @@ import { changesFlavor } from "./frozen.js";
 import type { ResumeOptions } from "./options.js";
 
 /** What a command makes of a run's plan. */
-export interface Revision {
+interface Revision {
   /** The whole plan, as it will be. */
   segments: Segment[];
   events: EngineEvent[];

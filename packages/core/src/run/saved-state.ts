@@ -22,7 +22,7 @@ const FORMAT = "state-2";
 const BUILD = `${version} ${gitSha}`;
 
 /** Something that was true of the rows accepted before the offset `at`. */
-export type AsOf<T> = T & { at: number };
+type AsOf<T> = T & { at: number };
 
 /** What the run knew at one offset of its journal. */
 interface Knowledge {

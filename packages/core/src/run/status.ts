@@ -25,7 +25,7 @@ export interface RunStatus {
 }
 
 /** A run's status, and the view that it came from unless the files are just as an orderly stop left them. */
-export interface Standing {
+interface Standing {
   manifest: Manifest;
   view?: RunView;
 }

@@ -27,7 +27,7 @@ interface Waiter extends Deferred<Item> {
   screen(item: Item): Promise<Finding[]>;
 }
 
-export interface PoolOptions {
+interface PoolOptions {
   stage: StockStage;
   stock: OpenStock;
   isDrawn(id: string): boolean;

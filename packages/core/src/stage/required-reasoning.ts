@@ -8,7 +8,7 @@ import type { StageContext } from "./context.js";
 /** A model that decides for itself when to think may skip a few prompts, but hardly this many from the start. */
 const MAX_REPLIES_WITHOUT = 20;
 
-export interface ThinkingCall {
+interface ThinkingCall {
   owner: string;
   stage: string;
   role: string;

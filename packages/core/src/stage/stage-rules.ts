@@ -9,7 +9,7 @@ import type { CorpusRecord } from "../record/record.js";
 import { inScope } from "../record/selector.js";
 import { StageOutputs } from "./stage-outputs.js";
 
-export interface StageRuleOptions {
+interface StageRuleOptions {
   /** That of the run which wrote the rows, if there is one. */
   journal: string | undefined;
   /** Called once for a rule that meets a row whose stage output is lost, with a sentence that says so. */
@@ -61,7 +61,7 @@ function onRows(rule: Rule, linter: Linter, outputsOf: OutputsOf): Rule {
 }
 
 /** For each row, the output of `stage` that `rule` is to read, if it reads one. */
-export type OutputsOf = (rows: readonly CorpusRecord[]) => Promise<(StageRecord | undefined)[]>;
+type OutputsOf = (rows: readonly CorpusRecord[]) => Promise<(StageRecord | undefined)[]>;
 
 export function stageOutputReader(
   flavor: Flavor,

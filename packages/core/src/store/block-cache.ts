@@ -1,7 +1,7 @@
 import { closeSync, writeSync } from "node:fs";
 import { increment } from "../base/tally.js";
+import { lineAt } from "./line-at.js";
 import { NEWLINE } from "./line-buffer.js";
-import { lineAt } from "./scan-lines.js";
 import { namelessFile } from "./spool.js";
 
 const BLOCKS_IN_MEMORY = 3;

@@ -32,11 +32,11 @@ export interface FlavorEvent {
   models: Record<string, string[]>;
 }
 
-export interface CommandEvent extends HistoryEntry {
+interface CommandEvent extends HistoryEntry {
   type: "command";
 }
 
-export interface PlanEvent {
+interface PlanEvent {
   type: "plan";
   segment: Segment;
 }
@@ -125,29 +125,29 @@ export interface RejectEvent extends RejectedLine, CandidateLabel {
 }
 
 /** The user rejects these rows. They go at the next lint. */
-export interface DropEvent {
+interface DropEvent {
   type: "drop";
   ids: string[];
 }
 
 /** With `count: all`: the flavor has been edited, so the input rows that were rejected get another try. */
-export interface ReopenEvent {
+interface ReopenEvent {
   type: "reopen";
 }
 
 /** The dataset as it stood has been saved, and rows may now be revoked. */
-export interface RevisionEvent {
+interface RevisionEvent {
   type: "revision";
   file: string;
 }
 
 /** Every accepted row has passed the flavor now in force. */
-export interface LintedEvent {
+interface LintedEvent {
   type: "linted";
 }
 
 /** The dataset now holds every accepted row. */
-export interface WrittenEvent {
+interface WrittenEvent {
   type: "written";
   /** Its hash at an orderly stop, by which an old copy that has been put back is known. */
   sha256?: string;

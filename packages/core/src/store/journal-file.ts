@@ -5,8 +5,8 @@ import { objectIn } from "../base/json.js";
 import { BlockCache } from "./block-cache.js";
 import { EMPTY, type Mark } from "./file-hash.js";
 import { BLOCK_START, type Block, blockAt, decodeBlock } from "./journal-block.js";
+import { LinePages } from "./line-at.js";
 import { NEWLINE } from "./line-buffer.js";
-import { LinePages } from "./scan-lines.js";
 
 /** `offset` is where the event's line starts, in the journal as it would be with no block packed. */
 export type Listener<Event> = (event: Event, offset: number) => void;

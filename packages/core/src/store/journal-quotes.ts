@@ -2,7 +2,7 @@
 // settings would find them. So quotes are taken out first, which takes a fraction of the time.
 
 /** Three numbers a quote, as columns, since like numbers compress best together. */
-export type Quotes = [
+type Quotes = [
   /** The bytes between the last quote and this one. */
   gaps: number[],
   /** The length of what it quotes; negative if it is escaped once more, as in a row's line inside its event. */

@@ -67,9 +67,8 @@ export class LineFile {
   }
 
   /** Before any line: those that the file at `path` already has are then compared with it, and not written. */
-  mayRepeatFile(): this {
+  mayRepeatFile(): void {
     this.isComparing = true;
-    return this;
   }
 
   add(line: string): void {

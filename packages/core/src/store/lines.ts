@@ -2,6 +2,9 @@ import type { Finding } from "../record/finding.js";
 import type { Row } from "../record/record.js";
 import { isRow } from "../record/values.js";
 
+/** The stage that a row is said to fail at when it had been accepted. */
+export const CHECK_STAGE = "check";
+
 /** A line of `rejected.jsonl`. */
 export interface RejectedLine {
   id: string;

@@ -23,7 +23,7 @@ interface Source {
   encode(lines: Buffer, end: Mark, effort: Effort): Promise<Buffer>;
 }
 
-/** Compresses a file as it grows, a piece at a time and off the main thread. Nothing is replaced before `publish`. */
+/** Compresses a file as it grows, a piece at a time, mostly on another thread. Nothing is replaced before `publish`. */
 export class Packer {
   private done: Mark;
   private buffer: Buffer | undefined;

@@ -30,7 +30,7 @@ interface Row {
 
 type Known = Row & { vector: CompactVector };
 
-export type ParaphrasePrint = { row: Row; field: Field } | undefined;
+type ParaphrasePrint = { row: Row; field: Field } | undefined;
 
 const isKnown = (row: Row): row is Known => row.vector !== undefined;
 

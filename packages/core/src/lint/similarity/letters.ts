@@ -1,7 +1,7 @@
 import { entryOf } from "../../base/tally.js";
 
 /** A text's letters and digits, without case, accents, spacing, punctuation or invisible characters. */
-export interface Letters {
+interface Letters {
   codes: Int32Array;
   /** Where each letter stands in the original text. */
   offsets: Int32Array;

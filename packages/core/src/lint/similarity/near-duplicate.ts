@@ -12,7 +12,7 @@ function defaultThreshold(shingles: number): number {
   return Math.min(1, LONG_TEXT_THRESHOLD + 4 / shingles);
 }
 
-export type DuplicatePrint = { id: string | undefined; field: Field; sketch: Sketch } | undefined;
+type DuplicatePrint = { id: string | undefined; field: Field; sketch: Sketch } | undefined;
 
 /** Compares the fields that it reads as one text. It holds the rows it was told to remember, so make one per corpus. */
 export function nearDuplicateRule(options: NearDuplicateOptions = {}): Omit<CorpusRule<DuplicatePrint>, "id"> {

@@ -6,6 +6,7 @@ import type { CorpusRecord, Row } from "../../record/record.js";
 import { promptOf, toRecord } from "../../record/shapes.js";
 import { candidateId } from "../../store/candidate-id.js";
 import type { AcceptEvent, RejectEvent } from "../../store/events.js";
+import { CHECK_STAGE } from "../../store/lines.js";
 
 /** A line of `dataset.jsonl` that the journal does not have as it stands. */
 export interface StrayLine {
@@ -49,7 +50,6 @@ export function madeElsewhere({ line, record }: StrayLine, slot: number, labels:
 
 /** Takes back a row that the user does not want. */
 export function dropped({ id, slot, candidate, bucket, line }: AcceptEvent, message: string): RejectEvent {
-  const findings = [{ rule: "dropped", message }];
-  const row = JSON.parse(line);
-  return { type: "revoke", id, slot, candidate, bucket, stage: "check", rule: "dropped", findings, row, byHand: true };
+  const why = { stage: CHECK_STAGE, rule: "dropped", findings: [{ rule: "dropped", message }] };
+  return { type: "revoke", id, slot, candidate, bucket, ...why, row: JSON.parse(line), byHand: true };
 }

@@ -18,7 +18,7 @@ export interface Known {
 }
 
 /** A row that the journal has, one that it lacks, or undefined for a line that is no row. */
-export type Matched = Known | StrayLine | undefined;
+type Matched = Known | StrayLine | undefined;
 
 export type ReadRow = (offset: number) => AcceptEvent;
 

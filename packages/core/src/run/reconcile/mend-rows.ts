@@ -17,7 +17,7 @@ import type {
   StartEvent,
 } from "../../store/events.js";
 import { hashOf } from "../../store/file-hash.js";
-import type { RejectedLine, SnapshotLine } from "../../store/lines.js";
+import { CHECK_STAGE, type RejectedLine, type SnapshotLine } from "../../store/lines.js";
 import type { Manifest } from "../../store/manifest.js";
 import { RUN_FILES, snapshotPaths } from "../../store/run-folder.js";
 import { scanSavedLines } from "../../store/scan-lines.js";
@@ -40,7 +40,7 @@ function givenUp(label: CandidateLabel, wasFinished: boolean): RejectEvent {
   const finding = wasFinished
     ? { rule: "dropped", message: `Deleted from ${RUN_FILES.dataset}.` }
     : { rule: "lost", message: `Unfinished, or deleted from ${RUN_FILES.dataset}: the journal no longer says which.` };
-  return { type: "reject", ...label, stage: "check", rule: finding.rule, findings: [finding], row: {} };
+  return { type: "reject", ...label, stage: CHECK_STAGE, rule: finding.rule, findings: [finding], row: {} };
 }
 
 /** Every candidate that the damaged journal, the rejects or the dataset knows of, and how it ended. */
@@ -72,7 +72,7 @@ export class MendedRows {
       const line = objectIn<RejectedLine>(text);
       const named = parseCandidateId(String(line?.id));
       const candidate = named?.slot === line?.slot ? (named?.candidate ?? 0) : 0;
-      const event = { ...line, type: line?.stage === "check" ? "revoke" : "reject", candidate } as RejectEvent;
+      const event = { ...line, type: line?.stage === CHECK_STAGE ? "revoke" : "reject", candidate } as RejectEvent;
       if (isSound(event)) this.note(event);
     });
   }

@@ -19,7 +19,7 @@ export interface Folded {
 }
 
 /** A job that changes the run mends it in place. One that only reads it does so elsewhere. */
-export interface Access<F extends Folded> {
+interface Access<F extends Folded> {
   fold(journal: string): Promise<F>;
   /** Where a mended journal is to be written. */
   mendAt(): string;
