@@ -268,6 +268,7 @@ test.each([
   const journal = join(killed, "journal.jsonl");
   writeFileSync(journal, readFileSync(journal, "utf8").replace('{"type":"send"', '#"type":"send"'));
   edit(killed, change);
+  expect((await status(killed)).warnings[1]).toContain(deleted ? `${deleted} deleted` : "cut short");
   await resume(killed, { model: scripted() });
   const left = idsOf(killed, "dataset.jsonl");
   expect(ids.filter((id) => !left.includes(id))).toHaveLength(deleted);

@@ -49,6 +49,8 @@ export class MendedRows {
   recovered = 0;
   /** Some of those may lack their lines in other outputs. */
   mayLackOutputs = false;
+  /** Rows that a dataset which is cut short once had. */
+  cutOff = 0;
   private readonly slots = new Map<number, Candidate[]>();
   private values: PlanValues[] = [];
   private unreadable = false;
@@ -184,7 +186,8 @@ export class MendedRows {
   *events(sorted: number, horizon: number, filled: boolean, verified: boolean): Generator<EngineEvent> {
     const inDataset = this.all().filter(({ inDataset }) => inDataset);
     const newest = inDataset.reduce((most, { offset = 0 }) => Math.max(most, offset), horizon);
-    const trusted = inDataset.length > 0 && !this.unreadable && !this.isCutShort(sorted, newest);
+    this.cutOff = this.countCutOff(sorted, newest);
+    const trusted = inDataset.length > 0 && !this.unreadable && this.cutOff === 0;
     const buckets = new Set(this.values.map(({ bucket }) => bucket));
     const lagging: (AcceptEvent | RejectEvent)[] = [];
     for (const [slot, { bucket }] of this.values.entries()) {
@@ -220,12 +223,12 @@ export class MendedRows {
   }
 
   /** Decided here, since the mended journal no longer has the rows in the order in which they came. */
-  private isCutShort(sorted: number, newest: number): boolean {
-    if (!this.lastIntact) return false;
+  private countCutOff(sorted: number, newest: number): number {
+    if (!this.lastIntact) return 0;
     const placeOf = ({ label, offset = 0 }: Candidate): number => placeInDataset(label.slot, offset, sorted);
     const last = placeOf(this.lastIntact);
     const lacking = this.all().filter(({ offset = newest, end, inDataset }) => offset < newest && !end && !inDataset);
-    return lacking.length > MOST_DELETED_FROM_END && lacking.every((one) => placeOf(one) > last);
+    return lacking.length > MOST_DELETED_FROM_END && lacking.every((one) => placeOf(one) > last) ? lacking.length : 0;
   }
 
   private recover(accept: AcceptEvent): void {

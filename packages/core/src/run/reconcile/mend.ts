@@ -28,6 +28,8 @@ export interface Mended {
   ledgers: Ledgers;
   /** Rows that only the dataset still had. */
   recovered: number;
+  /** Rows that only the journal still had, since the dataset is cut short. */
+  cutOff: number;
 }
 
 /** The events that a mended journal puts in an order of its own. */
@@ -248,7 +250,7 @@ export async function mendJournal(folder: string, witnesses: Witnesses, target: 
     for (const event of spendToKeep(ledgers, witnesses, counted, dearestUsd)) add(event);
     for (const entry of history) add({ type: "command", ...entry });
     file.publish({ durable: true });
-    return { ledgers, recovered: rows.recovered };
+    return { ledgers, recovered: rows.recovered, cutOff: rows.cutOff };
   } finally {
     file.close();
   }

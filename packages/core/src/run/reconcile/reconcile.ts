@@ -68,6 +68,7 @@ export async function reconcile<F extends Folded>(folder: string, access: Access
   const folded = await access.fold(access.adopt(path, mended, witnesses));
   // The checkpoint's offsets were those of the damaged journal.
   const edits = await readEdits(folder, folded.ledgers.state, folded.readRow, { manifest: witnesses.manifest });
+  edits.counts.restored ||= mended.cutOff;
   edits.touched &&= edits.sha256 !== witnesses.checkpoint?.files[RUN_FILES.dataset];
   return { folded, witnesses, mended, edits };
 }
