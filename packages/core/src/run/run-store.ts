@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { warn } from "../base/job.js";
 import { savedConfig } from "../flavor/schema.js";
@@ -11,12 +11,12 @@ import type { Manifest } from "../store/manifest.js";
 import { keepCopy, revisionPath } from "../store/revisions.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { RunState } from "../store/run-state.js";
+import { adoptJournal } from "./adopt-journal.js";
 import { type DataMarks, dataStartsWith } from "./data-files.js";
 import { Ledgers, type RunJournalEvent } from "./ledgers.js";
-import { buildManifest, type Ending, RUNNING, writeManifest } from "./manifest.js";
+import { buildManifest, type Ending, writeManifest } from "./manifest.js";
 import { RunPacker } from "./pack-run.js";
 import { disagreements, type Folded, type Reconciled, reconcile } from "./reconcile/reconcile.js";
-import { orderlyManifest, type Witnesses } from "./reconcile/witnesses.js";
 import { readSavedState, type SavedState, StateFile } from "./saved-state.js";
 import { Snapshots } from "./snapshots.js";
 import { WrittenFiles } from "./written-files.js";
@@ -25,19 +25,6 @@ const SYNCS_PER_FLUSH = 8;
 
 function exhaust(steps: Iterator<unknown>): void {
   while (!steps.next().done);
-}
-
-/** Puts a mended journal in place. At each step, a kill leaves a folder from which it could be mended again. */
-function adoptJournal(path: string, ledgers: Ledgers, witnesses: Witnesses): void {
-  const { folder, state } = ledgers;
-  for (const name of [RUN_FILES.journal, RUN_FILES.manifest])
-    if (existsSync(join(folder, name))) keepCopy(join(folder, name));
-  const { status, stop, outputs } = orderlyManifest(witnesses, state.history.length) ?? RUNNING;
-  writeManifest(folder, buildManifest(ledgers, { status, stop, outputs }));
-  onDisk(() => {
-    rmSync(join(folder, RUN_FILES.checkpoint), { force: true });
-    renameSync(path, join(folder, RUN_FILES.journal));
-  });
 }
 
 /** An open run folder: the journal, and the files that follow from it. The caller holds its lock. */

@@ -16,6 +16,8 @@ const LEAST_GROWTH_BYTES = 2e6;
 const MAX_SHARE_OF_TIME = 0.01;
 /** Replaying this share of a journal, and showing its rows to the rules, is quicker than saving all that is known. */
 const LEAST_GROWTH_SHARE = 0.005;
+/** However fast a run goes, a resume replays no more than the larger of these. */
+const MOST_GROWTH = { bytes: 50e6, share: 0.04 };
 /** Changes with the layout of the file, or with what a snapshot's lines hold. */
 const FORMAT = "state-2";
 /** Knowledge is the engine's own objects and hashes, which any other build may lay out differently. */
@@ -88,7 +90,8 @@ export class StateFile {
   /** While a command runs, so that a resume after a kill has little to replay. */
   isDue(at: number): boolean {
     const least = Math.max(LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE * at);
-    return at - this.covered >= least && performance.now() >= this.notBefore;
+    const most = Math.max(MOST_GROWTH.bytes, MOST_GROWTH.share * at);
+    return at - this.covered >= (performance.now() >= this.notBefore ? least : most);
   }
 
   /** In place of `note`, after a command that only added a little: what was known before it will do. */
