@@ -35,9 +35,6 @@ importers:
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
-      log-update:
-        specifier: 7.2.0
-        version: 7.2.0
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -99,6 +96,9 @@ importers:
       liquidjs:
         specifier: 10.31.1
         version: 10.31.1
+      log-update:
+        specifier: 7.2.0
+        version: 7.2.0
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { describePreview, describeRun, describeStop } from "./describe-run.js";
 import { addBatchOptions, addFlavorOptions, batchOf, type CallingFlags, overridesOf } from "./flavor-options.js";
 import { interruptible } from "./interrupt.js";
+import { openView } from "./live-view.js";
 import { printNotice } from "./notices.js";
 import { repeatable } from "./options.js";
 import { EXIT, printResult } from "./output.js";
@@ -46,7 +47,7 @@ export async function runJob(flags: GenerateFlags, job: Job): Promise<void> {
     return;
   }
 
-  const { onProgress, close } = (await import("./live-view.js")).openView();
+  const { onProgress, close } = openView();
   const result = await interruptible(
     (signal) => job.start({ ...options, signal, onProgress }),
     (message) => onProgress({ type: "info", message }),
