@@ -21,8 +21,8 @@ if (withTypes) rmSync("dist", { recursive: true, force: true });
 const gitSha = spawnSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).stdout?.trim() || null;
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-// Development dependencies are bundled: the providers' SDKs, of whose 60 MB Agar uses 2, and what every command
-// loads in many files, which starts much faster so. So does zod, which is installed only for its types.
+// Development dependencies are bundled: the providers' SDKs, of whose 60 MB Agar uses 2, and what most commands
+// load in many files, which starts much faster so. So does zod, which is installed only for its types.
 const { zod: _, ...external } = JSON.parse(readFileSync("package.json", "utf8")).dependencies;
 
 const library = await build({

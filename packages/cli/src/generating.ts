@@ -47,7 +47,7 @@ export async function runJob(flags: GenerateFlags, job: Job): Promise<void> {
     return;
   }
 
-  const { onProgress, close } = openView();
+  const { onProgress, close } = await openView();
   const result = await interruptible(
     (signal) => job.start({ ...options, signal, onProgress }),
     (message) => onProgress({ type: "info", message }),

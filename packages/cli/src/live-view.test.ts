@@ -1,14 +1,14 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openView } from "./live-view.js";
 
-test("in a file, a line is written only when something has changed", () => {
+test("in a file, a line is written only when something has changed", async () => {
   vi.useFakeTimers({ toFake: ["performance"] });
   const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   onTestFinished(() => {
     write.mockRestore();
     vi.useRealTimers();
   });
-  const { onProgress } = openView();
+  const { onProgress } = await openView();
   const spend = { usd: 0, unpriced_calls: 0, max_usd: null };
   for (let second = 0; second < 600; second++) {
     const counts = { accepted: second < 300 ? 0 : 1, planned: 12 };

@@ -1,6 +1,5 @@
 import type { Progress, ProgressEvent } from "agar";
 import { count, dollars, plural, spent } from "agar/display";
-import { createLogUpdate } from "log-update";
 import colours from "picocolors";
 import { topFindings } from "./describe-run.js";
 import { bar, printNotice } from "./notices.js";
@@ -45,8 +44,10 @@ function panel(progress: Progress): string {
 }
 
 /** A panel that redraws on a terminal; elsewhere, a line when something has changed, every few seconds at most. */
-export function openView(): View {
-  const redraw = process.stderr.isTTY ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+export async function openView(): Promise<View> {
+  // It takes as long to load as the rest of `agar --help`.
+  const live = process.stderr.isTTY ? await import("log-update") : undefined;
+  const redraw = live?.createLogUpdate(process.stderr, { showCursor: true });
   let printedAt: number | undefined;
   let printed = "";
   let downloading = false;
