@@ -217,6 +217,8 @@ export class RunStore implements Folded {
     try {
       this.journal = await Journal.open(join(folder, RUN_FILES.journal), listeners, skip);
       resumeSnapshots();
+      // Hashes are kept and continued, so checking the files' starts first spares a second pass through them.
+      if (this.saved.appended) this.stillStands(this.saved.appended);
       this.packer = new RunPacker(this.journal, this.ledgers, this.snapshots);
       return projected === 0 || this.snapshots.areUnchanged();
     } catch (error) {

@@ -72,6 +72,7 @@ function asReplayed(value: unknown): unknown {
 /** Written in two steps, since memory is ahead of the disk. A failure of either must not stop a run. */
 export class StateFile {
   private notBefore = 0;
+  private begunAt: number | undefined;
   /** `upTo` is the place in the journal at which it is to be written. */
   private noted: (Encoded & { upTo: number }) | undefined;
   /** How much of the journal the file's knowledge stands for. */
@@ -91,7 +92,10 @@ export class StateFile {
   isDue(at: number): boolean {
     const least = Math.max(LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE * at);
     const most = Math.max(MOST_GROWTH.bytes, MOST_GROWTH.share * at);
-    return at - this.covered >= (performance.now() >= this.notBefore ? least : most);
+    // Only this command's own work counts towards the least, so that no saving holds up its first calls.
+    this.begunAt ??= at;
+    const added = at - Math.max(this.covered, this.begunAt);
+    return at - this.covered >= most || (added >= least && performance.now() >= this.notBefore);
   }
 
   /** In place of `note`, after a command that only added a little: what was known before it will do. */
