@@ -79,7 +79,10 @@ it("leaves a cut-off answer out unless told to grade it, but counts a loop", asy
   const cut = (response) => ({ set: "fruit", response, stop: "length" });
   const answers = answersFile([cut("A plum, or"), cut("A plum is a plum and ".repeat(30))]);
   expect((await measure(flavor, { answers })).figures.behaviour).toMatchObject([{ hits: 0, n: 1 }]);
-  expect((await measure(flavor, { answers, gradeCutOff: true })).figures.behaviour).toMatchObject([{ hits: 1, n: 2 }]);
+  const { figures, tables } = await measure(flavor, { answers, gradeCutOff: true });
+  expect(figures.behaviour).toMatchObject([{ hits: 1, n: 2 }]);
+  const { header, rows } = tables.find(({ title }) => title === "Answers");
+  expect(rows[0][header.indexOf("Cut off")]).toBe(2);
 });
 
 it("counts a served model's empty reply, and does not ask again", async () => {

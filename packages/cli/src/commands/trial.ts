@@ -156,7 +156,7 @@ export function defineTrial(program: Command): void {
     .option("--partial", "accept a run that has not finished")
     .optionsGroup("Measuring, as for eval:")
     .option("--no-eval", "only train")
-    .option("--no-side-effects", "ask only the flavor's own prompts");
+    .option("--no-side-effects", "leave out instruction following, over-refusal, overdoing and recital");
   addFlavorOptions(addAskingOptions(command), "a role's model, such as judge=openai/cheap (repeatable)").action(
     runTrial,
   );

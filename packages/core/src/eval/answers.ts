@@ -35,13 +35,24 @@ const STOPS = new Map<unknown, Outcome>([
 /** A table's cells are text. */
 const isTrue = (value: unknown): boolean => /^(true|1)$/i.test(String(value));
 
-function outcomeOf(all: Message[], start: number, labels: Labels, gradeCutOff: boolean): Outcome {
-  const { stop, finish_reason, stop_reason, truncated } = labels;
-  const own = all.slice(start).filter(({ role }) => role === "assistant");
+/** Why the last reply is not whole, if it is not. */
+function stopOf(own: Message[], { stop, finish_reason, stop_reason, truncated }: Labels): Outcome | undefined {
   const { content = "", reasoning_content: thought, tool_calls } = own.at(-1) ?? {};
   const neverBegan = thought && !content.trim() && !tool_calls;
   const stopped = STOPS.get(stop) ?? STOPS.get(finish_reason) ?? STOPS.get(stop_reason);
-  const label = isTrue(truncated) ? "cut-off" : (stopped ?? (neverBegan ? "cut-off" : undefined));
+  return isTrue(truncated) ? "cut-off" : (stopped ?? (neverBegan ? "cut-off" : undefined));
+}
+
+const repliesIn = (turns: Message[]): Message[] => turns.filter(({ role }) => role === "assistant");
+
+/** Whatever its outcome, since such an answer may be graded all the same. */
+export function wasCutOff({ turns, labels }: Answer): boolean {
+  return stopOf(repliesIn(turns), labels) === "cut-off";
+}
+
+function outcomeOf(all: Message[], start: number, labels: Labels, gradeCutOff: boolean): Outcome {
+  const own = repliesIn(all.slice(start));
+  const [content, label] = [own.at(-1)?.content ?? "", stopOf(own, labels)];
   if (label === "cut-off" && !(gradeCutOff && content.trim())) return isLoop(content) ? "nonsense" : label;
   if (label && label !== "cut-off") return label;
   if (own.some((turn) => turn.tool_calls)) return "answered";

@@ -2,7 +2,7 @@ import { NO_FIGURE } from "../base/format.js";
 import { currentJob, inJob, warn } from "../base/job.js";
 import type { FlavorRef } from "../flavor/definition.js";
 import { type Arm, OUTCOMES } from "../flavor/evaluation.js";
-import { cautionsAbout } from "./answers.js";
+import { cautionsAbout, wasCutOff } from "./answers.js";
 import { gatherArms } from "./arms.js";
 import { openJob } from "./job.js";
 import { EvalJournal } from "./journal.js";
@@ -14,7 +14,7 @@ import { nameOf } from "./sections.js";
 function describeArms(arms: readonly Arm[], { gradeCutOff }: EvaluateOptions): EvalTable {
   return {
     title: "Answers",
-    note: `Refused, empty, nonsense and echo are non-answers. Cut-off answers are ${gradeCutOff ? "graded as they stand" : "left out"}.`,
+    note: `Refused, empty, nonsense and echo are non-answers. Cut-off answers are ${gradeCutOff ? "graded as they stand, and so counted twice" : "left out"}.`,
     header: [
       "Model",
       "Thinking",
@@ -33,7 +33,9 @@ function describeArms(arms: readonly Arm[], { gradeCutOff }: EvaluateOptions): E
       arm.thinking ? "on" : "off",
       String(arm.decoding?.temperature ?? NO_FIGURE),
       String(arm.decoding?.max_tokens ?? NO_FIGURE),
-      ...OUTCOMES.map((outcome) => arm.counts[outcome]),
+      ...OUTCOMES.map((outcome) =>
+        gradeCutOff && outcome === "cut-off" ? arm.answers.filter(wasCutOff).length : arm.counts[outcome],
+      ),
     ]),
   };
 }
