@@ -32,7 +32,7 @@ const FLAVOR = {
   stages: [
     { name: "idea", model: "writer", fan_out: 3, prompt: "IDEAS {{ fan_out }}", rules: [{ id: "duplicate" }] },
     // Long enough that the state is also saved while a command runs.
-    { name: "draft", model: "writer", prompt: `DRAFT {{ idea }} {{ tone }} ${"padding ".repeat(50_000)}` },
+    { name: "draft", model: "writer", prompt: `DRAFT {{ idea }} {{ tone }} ${"padding ".repeat(90_000)}` },
   ],
   record: { text: "{{ draft }}" },
   outputs: { control: { file: "control.jsonl", record: { text: "Not {{ draft }}" } } },
