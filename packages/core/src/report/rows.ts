@@ -68,15 +68,17 @@ export class ReaderRows {
   add(entry: RecordEntry, findings: readonly Finding[] = []): void {
     const status = findings.length > 0 ? "flagged" : "accepted";
     const { record } = entry;
-    const hash = rowHash(rowName(entry), record);
-    const about = {
+    const name = rowName(entry);
+    const hash = rowHash(name, record);
+    const verdict = this.verdicts?.of(name, hash);
+    this.offer(status, findings, () => ({
       id: record.id,
       at: shortPlace(entry),
       hash,
       status,
-      verdict: this.verdicts?.of(rowName(entry), hash),
-    } as const;
-    this.offer(status, findings, () => ({ ...about, ...contentOf(record, findings) }));
+      verdict,
+      ...contentOf(record, findings),
+    }));
   }
 
   addRejected(reject: Reject): void {

@@ -14,9 +14,10 @@ export function placeInDataset(slot: number, offset: number, sorted: number): nu
 
 /** The filled slots in that order. */
 function inWrittenOrder({ rowOffsets }: RunState, sorted: number): number[] {
-  const [first, appended]: [number[], number[]] = [[], []];
-  rowOffsets.forEach((offset, slot) => void (offset > 0 && (offset < sorted ? first : appended).push(slot)));
-  return first.concat(appended.sort((a, b) => (rowOffsets[a] ?? 0) - (rowOffsets[b] ?? 0)));
+  const filled: number[] = [];
+  rowOffsets.forEach((offset, slot) => void (offset > 0 && filled.push(slot)));
+  const placeOf = (slot: number): number => placeInDataset(slot, rowOffsets[slot] ?? 0, sorted);
+  return filled.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** The last line may have lost its newline. */
